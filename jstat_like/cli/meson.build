@@ -1,0 +1,1 @@
+pdstat_main_sources = files('main.cpp')

@@ -1,0 +1,30 @@
+cli11 = dependency('CLI11', include_type: 'system')
+json = dependency('nlohmann_json', include_type: 'system')
+
+# Each folder adds to these lists. The sources go into a library that the unit tests link too.
+pdstat_sources = []
+pdstat_dependencies = [perfdata_internal, boost, json]
+subdir('common')
+subdir('model')
+subdir('jstat')
+subdir('ps')
+subdir('dump')
+subdir('save')
+subdir('run')
+subdir('cpu')
+subdir('top')
+subdir('serve')
+
+pdstat_internal = declare_dependency(
+  link_with: static_library('pdstat', pdstat_sources, dependencies: pdstat_dependencies, pic: false),
+  dependencies: pdstat_dependencies,
+)
+subdir('cli')
+
+executable(
+  'pdstat', pdstat_main_sources,
+  dependencies: [pdstat_internal, cli11],
+  # The sanitizers' runtimes cannot be linked statically.
+  link_args: sanitized ? [] : ['-static', '-Wl,--gc-sections'],
+  install: true,
+)

@@ -1,0 +1,59 @@
+project(
+  'perfdata', 'cpp', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  cpp.get_supported_arguments(
+    '-Wconversion', '-Wshadow', '-Wold-style-cast', '-Wnon-virtual-dtor',
+    '-ffunction-sections', '-fdata-sections',
+  ),
+  '-DPERFDATA_VERSION="@0@"'.format(meson.project_version()),
+  language: 'cpp',
+)
+
+build_tools = get_option('tools').enabled() or (get_option('tools').auto() and not meson.is_subproject())
+sanitized = get_option('b_sanitize') != 'none'
+
+# Every third-party library of libperfdata is used header-only, so a host needs none of them.
+threads = dependency('threads')
+boost = dependency('boost', include_type: 'system')
+fmt = declare_dependency(
+  dependencies: dependency('fmt', include_type: 'system').partial_dependency(includes: true),
+  compile_args: '-DFMT_HEADER_ONLY',
+)
+spdlog = declare_dependency(
+  dependencies: [fmt, dependency('spdlog', include_type: 'system').partial_dependency(includes: true)],
+  # The new namespace keeps a host's own spdlog apart from ours in a static link.
+  compile_args: ['-DSPDLOG_FMT_EXTERNAL', '-Dspdlog=perfdata_spdlog'],
+)
+
+source_root = include_directories('.')
+library_sources = []
+public_includes = []
+subdir('perfdata')
+subdir('collectors')
+
+libraries = both_libraries(
+  'perfdata', library_sources,
+  include_directories: public_includes,
+  dependencies: [threads, boost, spdlog],
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: ['cpp_std=c++20'],
+  version: meson.project_version(),
+  install: true,
+)
+perfdata_dep = declare_dependency(
+  include_directories: public_includes, link_with: libraries.get_static_lib(), dependencies: threads,
+)
+# For this project's own programs, which may also include the library's private headers.
+perfdata_internal = declare_dependency(include_directories: source_root, dependencies: [perfdata_dep, fmt])
+
+if build_tools
+  subdir('jstat_like')
+endif
+subdir('tests')

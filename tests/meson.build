@@ -1,0 +1,16 @@
+if get_option('tests')
+  doctest = dependency('doctest', include_type: 'system')
+  rapidcheck = dependency('rapidcheck', include_type: 'system', required: not meson.is_cross_build())
+  doctest_main = declare_dependency(
+    link_with: static_library('doctest_main', 'support/doctest_main.cpp', dependencies: doctest),
+    dependencies: [doctest, perfdata_internal],
+  )
+  subdir('unit')
+  subdir('workloads')
+endif
+if get_option('benchmarks')
+  subdir('benchmarks')
+endif
+if get_option('fuzzers')
+  subdir('fuzz')
+endif

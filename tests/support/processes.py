@@ -1,0 +1,77 @@
+"""Starting, waiting for and stopping the processes of a test."""
+import json
+import os
+import select
+import subprocess
+import time
+
+from support.paths import PDSTAT
+
+ENVIRONMENT = {**os.environ, "LC_ALL": "C.UTF-8"}
+for noisy in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"):
+    ENVIRONMENT.pop(noisy, None)
+
+
+def run(*command, check=True, env=None, timeout=120, text=True, **options):
+    """Runs a command to its end and returns the CompletedProcess. `env` adds to the environment."""
+    result = subprocess.run([str(word) for word in command], capture_output=True, timeout=timeout, text=text,
+                            env={**ENVIRONMENT, **(env or {})}, **options)
+    assert not check or result.returncode == 0, f"{command}: {result.returncode}\n{result.stderr}"
+    return result
+
+
+def pdstat(*arguments, **options):
+    return run(PDSTAT, *arguments, **options)
+
+
+def counters(target):
+    """All counters of a target, by name."""
+    return json.loads(pdstat("dump", "--json", target).stdout)["counters"]
+
+
+def wait_until(condition, what="the condition", timeout=30):
+    """Polls until `condition()` is truthy and returns that value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+        time.sleep(0.01)
+    return value
+
+
+class Process(subprocess.Popen):
+    """A child that is spoken to in lines, and killed when its `with` block ends."""
+
+    def __init__(self, *command, env=None, **options):
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, **options}
+        super().__init__([str(word) for word in command], bufsize=0, env={**ENVIRONMENT, **(env or {})},
+                         **options)
+        self._unread = b""
+
+    def read_line(self, timeout=60):
+        """The next line of stdout without its newline, or None at the end."""
+        while b"\n" not in self._unread:
+            assert select.select([self.stdout], [], [], timeout)[0], f"{self.args} printed no line"
+            chunk = self.stdout.read(65536)
+            if not chunk:
+                return None
+            self._unread += chunk
+        line, self._unread = self._unread.split(b"\n", 1)
+        return line.decode(errors="replace")
+
+    def expect(self, prefix):
+        """Skips to the first line that starts with `prefix` and returns it."""
+        while (line := self.read_line()) is not None:
+            if line.startswith(prefix):
+                return line
+        raise AssertionError(f"{self.args} ended with {self.wait()} before printing {prefix!r}")
+
+    def send(self, line):
+        self.stdin.write(f"{line}\n".encode())
+
+    def ask(self, line):
+        self.send(line)
+        return self.read_line()
+
+    def __exit__(self, *exception):
+        self.kill()
+        super().__exit__(*exception)

@@ -1,0 +1,28 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that each job needs, and the function that installs them.
+
+build_packages=(g++ meson ninja-build cmake pkg-config libboost-dev libspdlog-dev libcli11-dev
+    nlohmann-json3-dev libncurses-dev libgc-dev)
+test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pytest python3-yaml guile-3.0 w3m
+    default-jdk-headless prometheus tmux git e2fsprogs util-linux binutils locales strace)
+bench_packages=(libbenchmark-dev prometheus-cpp-dev libpcp-mmv1-dev libpcp3-dev)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy mandoc)
+
+# Installs those of the given packages that are missing. Without apt, only names them.
+require() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*" >&2
+        return
+    fi
+    local package missing=() sudo=()
+    for package in "$@"; do
+        if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+            missing+=("$package")
+        fi
+    done
+    ((${#missing[@]} > 0)) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    echo "Installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}" >&2
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
