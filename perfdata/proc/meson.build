@@ -1,1 +1,2 @@
 library_sources += files('threads.cpp')
+library_sources += files('maps.cpp', 'process.cpp')

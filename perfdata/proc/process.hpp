@@ -1,0 +1,67 @@
+// What `/proc` says about a whole process. Each read gives nothing if the process has gone or is hidden.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perfdata::proc {
+
+/// `/proc/PID/FILE`, for a file name of up to 48 bytes, without allocating.
+class Path {
+public:
+    Path(pid_t pid, std::string_view file) noexcept;
+
+    [[nodiscard]] const char* c_str() const noexcept { return text_.data(); }
+
+private:
+    std::array<char, 72> text_{};
+};
+
+/// From `/proc/PID/stat`. Times move in steps of 10 ms.
+struct Stat {
+    bool exiting = false;                   ///< The main thread is ending or has ended; others may live on.
+    bool stopped = false;                   ///< By a signal or a debugger.
+    std::chrono::nanoseconds cpu_time{};    ///< User and system, of all threads past and present.
+    std::chrono::nanoseconds start_time{};  ///< Since boot. With the pid, it identifies the process.
+    std::int64_t thread_count = 0;
+    std::int64_t resident_bytes = 0;  ///< Zero once the main thread has ended.
+    std::uint64_t image = 0;          ///< Changes when the process runs another program, if we may trace it.
+};
+[[nodiscard]] std::optional<Stat> parse_stat(std::string_view text) noexcept;
+[[nodiscard]] std::optional<Stat> read_stat(pid_t pid) noexcept;
+
+/// The clock of Stat::start_time.
+[[nodiscard]] std::chrono::nanoseconds time_since_boot() noexcept;
+
+/// From `/proc/PID/status`.
+struct Status {
+    uid_t user = 0;       ///< Effective.
+    pid_t inner_pid = 0;  ///< The pid as the process itself sees it.
+    bool nested = false;  ///< Whether it is in a pid namespace below that of `/proc`.
+};
+[[nodiscard]] std::optional<Status> read_status(pid_t pid);
+
+/// A thread that is not ending, the main one if possible. `/proc/THREAD` then shows the process's memory,
+/// root and descriptors, which `/proc/PID` stops doing when the main thread ends.
+[[nodiscard]] std::optional<pid_t> live_thread(pid_t pid) noexcept;
+
+/// Whether there is more than one thread. Cheaper than read_stat().
+[[nodiscard]] bool has_threads(pid_t pid) noexcept;
+
+/// The whole command line, word by word. May block for as long as the process's memory map is locked.
+[[nodiscard]] std::vector<std::string> read_command_line(pid_t pid);
+
+/// Every visible process, in rising order.
+[[nodiscard]] std::vector<pid_t> list_processes();
+
+/// The user's name in `/etc/passwd`, or else the number. Reads the file on each call.
+[[nodiscard]] std::string user_name(uid_t user);
+
+}  // namespace perfdata::proc

@@ -1,0 +1,179 @@
+#include "perfdata/reader/sampler.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+
+#include "perfdata/format/names.hpp"
+#include "perfdata/os/text.hpp"
+#include "perfdata/proc/process.hpp"
+#include "perfdata/reader/backoff.hpp"
+#include "perfdata/reader/decode.hpp"
+
+namespace perfdata::reader {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The bytes read, which are fewer than asked for only at the end.
+std::size_t read_at(const Source& source, std::size_t offset, std::span<char> into) {
+    const ssize_t length =
+        ::pread(source.fd, into.data(), into.size(), static_cast<off_t>(source.offset + offset));
+    if (length < 0) {
+        throw Error{Errc::system, "cannot read the region: " + os::describe_error(errno)};
+    }
+    return static_cast<std::size_t>(length);
+}
+
+/// The offset of the generation's value if that is the first entry, or zero.
+std::size_t leading_generation(std::span<const char> start, bool swapped) {
+    constexpr std::size_t at = sizeof(format::Prologue);
+    constexpr auto expected = format::make_header(names::generation.size(), 0, Units::none, {}, false);
+    const bool leads = start.size() >= at + expected.entry_bytes &&
+                       load_header(start, at, swapped).value_at == expected.value_at &&
+                       std::string_view{start.data(), start.size()}
+                           .substr(at + expected.name_at)
+                           .starts_with({names::generation.data(), names::generation.size() + 1});
+    return leads ? at + expected.value_at : 0;
+}
+
+/// Whether a publisher that has a period is far behind it.
+bool is_overdue(const Snapshot& snapshot) {
+    using Nanoseconds = std::chrono::duration<double, std::nano>;  // cannot overflow, whatever the file says
+    const Nanoseconds period{snapshot.integer(names::period).value_or(0)};
+    const Nanoseconds last_tick{snapshot.integer(names::last_tick).value_or(0)};
+    return period > 0s && last_tick > 0s &&
+           std::chrono::system_clock::now().time_since_epoch() - last_tick > 3 * period + 1s;
+}
+
+}  // namespace
+
+void check_capacity(std::uint64_t capacity) {
+    if (capacity > format::max_region_bytes) {
+        throw Error{Errc::limit_exceeded, fmt::format("{} bytes is over the limit of {} MiB for a region",
+                                                      capacity, format::max_region_bytes >> 20)};
+    }
+}
+
+bool is_mid_tick(const Snapshot& snapshot) noexcept {
+    return snapshot.integer(names::generation).value_or(0) % 2 != 0;
+}
+
+const Snapshot& Sampler::sample(const Source& source, const Limits& limits) {
+    try {
+        check_capacity(source.capacity);
+        snapshot_.capacity_ = source.capacity;
+        if (snapshot_.size() == 0) {
+            // Enough for the prologue and the first entry, which is where our writer has its generation.
+            read_start(source, 128);
+            snapshot_.swapped_ =
+                checked_prologue(snapshot_.bytes_, source.capacity).byte_order != format::native_order;
+            generation_at_ = leading_generation(snapshot_.bytes_, snapshot_.swapped_);
+        }
+        copy_consistently(source, limits);
+        if (locate_generation()) {
+            copy_consistently(source, limits);
+        }
+        return snapshot_;
+    } catch (...) {
+        forget();
+        throw;
+    }
+}
+
+void Sampler::forget() noexcept {
+    indexer_.reset(snapshot_);
+    generation_at_ = 0;
+    given_up_at_.reset();
+}
+
+/// True if the copy must be taken again, because only now is it known to have a generation.
+bool Sampler::locate_generation() noexcept {
+    const auto position = snapshot_.position(names::generation);
+    const bool was_unknown = generation_at_ == 0;
+    generation_at_ = position && !snapshot_[*position].is_text() ? snapshot_.slots_[*position].value_at : 0;
+    return was_unknown && generation_at_ != 0;
+}
+
+void Sampler::copy_consistently(const Source& source, const Limits& limits) {
+    snapshot_.freshness_ = Freshness::current;
+    if (generation_at_ == 0) {
+        copy(source, limits);
+        indexer_.update(snapshot_);
+        return;
+    }
+    for (Backoff backoff;;) {
+        const std::int64_t generation = read_generation(source);
+        if (generation % 2 == 0) {
+            copy(source, limits);
+            if (read_generation(source) == generation) {
+                indexer_.update(snapshot_);
+                snapshot_.freshness_ =
+                    source.live && is_overdue(snapshot_) ? Freshness::stalled : Freshness::current;
+                return;
+            }
+        }
+        if (!backoff.wait(writer_is_stuck(source, generation) ? 0ms : limits.patience)) {
+            given_up_at_ = generation;
+            copy(source, limits);
+            indexer_.update(snapshot_);
+            snapshot_.freshness_ = Freshness::torn;
+            return;
+        }
+    }
+}
+
+bool Sampler::writer_is_stuck(const Source& source, std::int64_t generation) const {
+    if (generation % 2 == 0) {
+        return false;
+    }
+    if (generation == given_up_at_) {
+        return true;
+    }
+    if (source.writer == 0) {
+        return false;
+    }
+    const auto stat = proc::read_stat(source.writer);
+    return !stat || stat->stopped || (stat->exiting && stat->thread_count == 1);
+}
+
+std::int64_t Sampler::read_generation(const Source& source) const {
+    std::array<char, sizeof(std::int64_t)> bytes{};
+    // The system calls keep the compiler from reordering the reads, and these the processor.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    read_at(source, generation_at_, bytes);
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return to_native(load<std::int64_t>(bytes, 0), snapshot_.swapped_);
+}
+
+/// Reads what is in use, and the header after it to see that the list really ends there.
+void Sampler::copy(const Source& source, const Limits& limits) {
+    const std::vector<char>& bytes = snapshot_.bytes_;
+    std::size_t wanted = bytes.size();
+    do {
+        read_start(source, wanted);
+        const format::Prologue prologue = checked_prologue(bytes, snapshot_.capacity_);
+        const auto used = static_cast<std::size_t>(std::max(prologue.used_bytes, prologue.first_entry_at));
+        wanted = std::min(used + sizeof(format::EntryHeader), snapshot_.capacity_);
+        if (used + sizeof(std::int32_t) <= bytes.size() && load<std::int32_t>(bytes, used) != 0) {
+            wanted = std::min(snapshot_.capacity_, limits.bytes);
+        }
+        if (used > limits.bytes) {
+            throw Error{Errc::limit_exceeded,
+                        fmt::format("{} bytes of counters is over the limit of {}", used, limits.bytes)};
+        }
+    } while (wanted > bytes.size());
+}
+
+void Sampler::read_start(const Source& source, std::size_t bytes) {
+    std::vector<char>& buffer = snapshot_.bytes_;
+    buffer.resize(std::min(std::max(bytes, sizeof(format::Prologue)), snapshot_.capacity_));
+    if (const std::size_t length = read_at(source, 0, buffer); length < buffer.size()) {
+        buffer.resize(length);
+        snapshot_.capacity_ = length;
+    }
+}
+
+}  // namespace perfdata::reader

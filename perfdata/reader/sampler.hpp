@@ -1,0 +1,64 @@
+// Copies a region out of a descriptor while its writer goes on.
+#pragma once
+
+#include <sys/types.h>
+#include <perfdata/snapshot.hpp>
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "perfdata/format/layout.hpp"
+#include "perfdata/reader/indexer.hpp"
+
+namespace perfdata::reader {
+
+/// Where a region's bytes are: a whole file, or a part of `/proc/PID/mem`.
+struct Source {
+    int fd = -1;
+    std::uint64_t offset = 0;
+    std::size_t capacity = 0;
+    bool live = false;  ///< A writer should be updating it, so its age means something.
+    pid_t writer = 0;   ///< Zero if unknown.
+};
+
+/// What one sample may cost.
+struct Limits {
+    std::size_t bytes = format::max_region_bytes;  ///< A region with more in use is refused.
+    std::chrono::milliseconds patience{2000};  ///< With a running writer that is in the middle of a change.
+};
+
+/// Throws Error if a region of that size is too large to read.
+void check_capacity(std::uint64_t capacity);
+
+/// Whether the copy was taken during a publisher's tick.
+[[nodiscard]] bool is_mid_tick(const Snapshot& snapshot) noexcept;
+
+/// Refreshes one Snapshot, parsing only the entries that are new.
+class Sampler {
+public:
+    /// Throws Error, whose message does not name the source, and leaves the snapshot without entries.
+    const Snapshot& sample(const Source& source, const Limits& limits);
+
+    /// The latest sample.
+    [[nodiscard]] const Snapshot& snapshot() const noexcept { return snapshot_; }
+
+    /// Call before sampling another region.
+    void forget() noexcept;
+
+private:
+    void copy_consistently(const Source& source, const Limits& limits);
+    void copy(const Source& source, const Limits& limits);
+    void read_start(const Source& source, std::size_t bytes);
+    bool locate_generation() noexcept;
+    [[nodiscard]] std::int64_t read_generation(const Source& source) const;
+    [[nodiscard]] bool writer_is_stuck(const Source& source, std::int64_t generation) const;
+
+    Snapshot snapshot_;
+    Indexer indexer_;
+    std::size_t generation_at_ = 0;            // zero if the region has none
+    std::optional<std::int64_t> given_up_at_;  // the generation of the tick that never ended
+};
+
+}  // namespace perfdata::reader
