@@ -5,6 +5,7 @@
 #include <perfdata/error.hpp>
 #include <perfdata/snapshot.hpp>
 
+#include <atomic>
 #include <chrono>
 #include <map>
 #include <memory>
@@ -39,7 +40,7 @@ struct Listing {
 };
 
 struct WatchOptions {
-    reader::Limits limits{.patience = std::chrono::milliseconds{500}};
+    reader::Limits limits{.patience = std::chrono::milliseconds{500}, .start_up = {}};
     bool command_lines = false;
     /// A process that blocks us for longer is skipped, at no further cost, until that call returns.
     std::chrono::milliseconds hang_limit{1000};
@@ -59,9 +60,13 @@ public:
 
 private:
     struct Member;
+    struct Round;
+
+    [[nodiscard]] std::shared_ptr<Round> plan_round();
 
     WatchOptions options_;
-    std::map<pid_t, std::shared_ptr<Member>> members_;
+    std::vector<std::unique_ptr<Member>> members_;
+    std::map<pid_t, std::shared_ptr<const std::atomic_flag>> hanging_;  // each is set when its call returns
     Listing listing_;
 };
 

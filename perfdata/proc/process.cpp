@@ -50,16 +50,6 @@ std::string read_whole(const char* path) {
     return text;
 }
 
-/// The rest of the line that `label` starts.
-std::string_view status_line(std::string_view status, std::string_view label) {
-    const std::size_t at = status.find(label);
-    if (at == std::string_view::npos) {
-        return {};
-    }
-    status.remove_prefix(at + label.size());
-    return os::take_until(status, '\n');
-}
-
 }  // namespace
 
 Path::Path(pid_t pid, std::string_view file) noexcept {
@@ -104,19 +94,23 @@ std::chrono::nanoseconds time_since_boot() noexcept {
     return std::chrono::seconds{now.tv_sec} + std::chrono::nanoseconds{now.tv_nsec};
 }
 
-std::optional<Status> read_status(pid_t pid) {
-    const std::string text = read_whole(Path{pid, "status"}.c_str());
-    std::string_view users = status_line(text, "\nUid:\t");
-    std::ignore = os::take_until(users, '\t');  // the real one
-    const auto user = os::parse_integer<uid_t>(os::take_until(users, '\t'));
-    if (!user) {
+std::optional<uid_t> read_user(pid_t pid) noexcept {
+    struct stat directory{};
+    return ::stat(Path{pid, ""}.c_str(), &directory) == 0 ? std::optional{directory.st_uid} : std::nullopt;
+}
+
+std::optional<pid_t> read_inner_pid(pid_t pid) {
+    constexpr std::string_view label = "\nNSpid:\t";
+    const std::string status = read_whole(Path{pid, "status"}.c_str());
+    const std::size_t at = status.find(label);
+    if (at == std::string::npos) {
         return std::nullopt;
     }
-    const std::string_view pids = status_line(text, "\nNSpid:\t");
+    std::string_view rest = std::string_view{status}.substr(at + label.size());
+    const std::string_view pids = os::take_until(rest, '\n');
     const std::size_t last_tab = pids.rfind('\t');
-    return Status{.user = *user,
-                  .inner_pid = os::parse_integer<pid_t>(pids.substr(last_tab + 1)).value_or(pid),
-                  .nested = last_tab != std::string_view::npos};
+    return last_tab == std::string_view::npos ? std::nullopt
+                                              : os::parse_integer<pid_t>(pids.substr(last_tab + 1));
 }
 
 std::optional<pid_t> live_thread(pid_t pid) noexcept {

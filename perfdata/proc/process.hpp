@@ -40,13 +40,11 @@ struct Stat {
 /// The clock of Stat::start_time.
 [[nodiscard]] std::chrono::nanoseconds time_since_boot() noexcept;
 
-/// From `/proc/PID/status`.
-struct Status {
-    uid_t user = 0;       ///< Effective.
-    pid_t inner_pid = 0;  ///< The pid as the process itself sees it.
-    bool nested = false;  ///< Whether it is in a pid namespace below that of `/proc`.
-};
-[[nodiscard]] std::optional<Status> read_status(pid_t pid);
+/// The effective user.
+[[nodiscard]] std::optional<uid_t> read_user(pid_t pid) noexcept;
+
+/// The pid as the process itself sees it, if it is in a pid namespace below that of `/proc`.
+[[nodiscard]] std::optional<pid_t> read_inner_pid(pid_t pid);
 
 /// A thread that is not ending, the main one if possible. `/proc/THREAD` then shows the process's memory,
 /// root and descriptors, which `/proc/PID` stops doing when the main thread ends.

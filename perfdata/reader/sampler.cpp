@@ -150,7 +150,7 @@ std::int64_t Sampler::read_generation(const Source& source) const {
 
 /// Reads what is in use, and the header after it to see that the list really ends there.
 void Sampler::copy(const Source& source, const Limits& limits) {
-    const std::vector<char>& bytes = snapshot_.bytes_;
+    std::vector<char>& bytes = snapshot_.bytes_;
     std::size_t wanted = bytes.size();
     do {
         read_start(source, wanted);
@@ -165,6 +165,7 @@ void Sampler::copy(const Source& source, const Limits& limits) {
                         fmt::format("{} bytes of counters is over the limit of {}", used, limits.bytes)};
         }
     } while (wanted > bytes.size());
+    bytes.resize(wanted);
 }
 
 void Sampler::read_start(const Source& source, std::size_t bytes) {

@@ -26,7 +26,8 @@ struct Source {
 /// What one sample may cost.
 struct Limits {
     std::size_t bytes = format::max_region_bytes;  ///< A region with more in use is refused.
-    std::chrono::milliseconds patience{2000};  ///< With a running writer that is in the middle of a change.
+    std::chrono::milliseconds patience{2000};      ///< With a writer in the middle of a change.
+    std::chrono::milliseconds start_up{5000};      ///< With a region that is not yet marked as ready.
 };
 
 /// Throws Error if a region of that size is too large to read.

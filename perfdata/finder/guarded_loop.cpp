@@ -1,0 +1,91 @@
+#include "perfdata/finder/guarded_loop.hpp"
+
+#include <pthread.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+namespace perfdata::finder {
+namespace {
+
+/// How long one step may hold up the rest.
+constexpr std::chrono::milliseconds slow_step{20};
+
+struct Loop {
+    std::size_t count = 0;
+    std::function<void(std::size_t)> step;
+
+    std::mutex mutex;
+    std::condition_variable finished;
+    std::size_t next = 0;
+    std::vector<std::size_t> running;
+
+    [[nodiscard]] bool is_finished() const { return next == count && running.empty(); }
+
+    void work() {
+        std::unique_lock lock{mutex};
+        while (next < count) {
+            const std::size_t mine = running.emplace_back(next++);
+            lock.unlock();
+            step(mine);
+            lock.lock();
+            std::erase(running, mine);
+        }
+        lock.unlock();
+        finished.notify_one();
+    }
+};
+
+/// Threads started within its lifetime get no signals.
+class SignalsBlocked {
+public:
+    SignalsBlocked() {
+        sigset_t all;
+        ::sigfillset(&all);
+        ::pthread_sigmask(SIG_SETMASK, &all, &before_);
+    }
+    SignalsBlocked(const SignalsBlocked&) = delete;
+    SignalsBlocked& operator=(const SignalsBlocked&) = delete;
+    ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+    sigset_t before_{};
+};
+
+void add_worker(const std::shared_ptr<Loop>& loop) {
+    const SignalsBlocked blocked;
+    std::thread{[loop] { loop->work(); }}.detach();
+}
+
+}  // namespace
+
+std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
+                                      std::function<void(std::size_t)> step) {
+    const auto loop = std::make_shared<Loop>();
+    loop->count = count;
+    loop->step = std::move(step);
+    add_worker(loop);
+
+    std::unique_lock lock{loop->mutex};
+    std::size_t seen = 0;
+    std::size_t workers = 1;
+    // Counted in waits, so that time for which we were all stopped or throttled is not held against a step.
+    std::chrono::milliseconds idle{0};
+    while (!loop->finished.wait_for(lock, slow_step, [&] { return loop->is_finished(); })) {
+        if (loop->next != seen) {
+            seen = loop->next;
+            idle = {};
+        } else if (loop->next < count && loop->running.size() == workers) {
+            add_worker(loop);
+            ++workers;
+        } else if (idle += slow_step; loop->next == count && idle >= limit) {
+            break;
+        }
+    }
+    return loop->running;
+}
+
+}  // namespace perfdata::finder

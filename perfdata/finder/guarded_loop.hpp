@@ -1,0 +1,17 @@
+// A loop whose steps may block for ever.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+namespace perfdata::finder {
+
+/// Calls `step` with each number below `count`, on another thread, and returns in rising order those whose
+/// call has been running for `limit`. The other steps go on past a slow one, on a further thread. The calls
+/// given up on are left running, so `step` must own all that it touches. It must not throw.
+[[nodiscard]] std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
+                                                    std::function<void(std::size_t)> step);
+
+}  // namespace perfdata::finder

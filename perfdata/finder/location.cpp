@@ -1,0 +1,45 @@
+#include "perfdata/finder/location.hpp"
+
+#include <sys/stat.h>
+
+#include "perfdata/format/layout.hpp"
+
+namespace perfdata::finder {
+
+std::string_view region_file(std::string_view path) {
+    const std::size_t name = path.rfind('/');
+    const std::string_view tail = path.substr(path.substr(0, name).rfind('/') + 1);
+    return name != std::string_view::npos && tail.starts_with(format::directory_prefix) ? tail : "";
+}
+
+std::optional<Access> Access::open(const Pinned& pinned, std::string path) {
+    os::Descriptor file = pinned.open();
+    if (!file) {
+        return std::nullopt;
+    }
+    return Access{.location = {.path = std::move(path),
+                               .device = pinned.status.st_dev,
+                               .inode = pinned.status.st_ino,
+                               .memory = std::nullopt},
+                  .file = std::move(file)};
+}
+
+std::optional<std::uint64_t> Access::reopen() {
+    struct stat status{};
+    if (!file) {
+        const auto pinned = pin(location.path.c_str());
+        if (!pinned || pinned->status.st_dev != location.device || pinned->status.st_ino != location.inode) {
+            return std::nullopt;
+        }
+        status = pinned->status;
+        file = pinned->open();
+    } else if (!location.memory && ::fstat(file.get(), &status) != 0) {
+        return std::nullopt;
+    }
+    if (!file) {
+        return std::nullopt;
+    }
+    return location.memory ? location.memory->bytes : static_cast<std::uint64_t>(status.st_size);
+}
+
+}  // namespace perfdata::finder

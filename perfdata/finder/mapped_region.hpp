@@ -1,0 +1,26 @@
+// The way from a process's mappings to its region.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "perfdata/finder/location.hpp"
+#include "perfdata/proc/maps.hpp"
+
+namespace perfdata::finder {
+
+/// A process, and the live thread through whose `/proc` directory we look at it.
+struct View {
+    pid_t pid;
+    pid_t thread;
+};
+
+/// The region file or memfd that the process itself has mapped for writing. Throws Error if out of reach.
+[[nodiscard]] std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps);
+
+/// The region in the private memory of a JVM. Nothing if the process is no JVM; throws Error if it is one
+/// with no region, or out of reach.
+[[nodiscard]] std::optional<Access> open_jvm_memory(const View& view, proc::Maps& maps);
+
+}  // namespace perfdata::finder

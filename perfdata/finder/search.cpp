@@ -1,0 +1,47 @@
+#include "perfdata/finder/search.hpp"
+
+#include <perfdata/error.hpp>
+
+#include <cerrno>
+
+#include "perfdata/finder/mapped_region.hpp"
+#include "perfdata/os/text.hpp"
+#include "perfdata/proc/maps.hpp"
+#include "perfdata/proc/process.hpp"
+
+namespace perfdata::finder {
+namespace {
+
+/// Nothing if the thread has no memory: it is the kernel's, or has ended.
+std::optional<Finding> search_through(const View& view, TempFiles& temp_files) {
+    proc::Maps maps{view.thread};
+    if (maps.error() == EACCES || maps.error() == EPERM) {
+        return Finding{.access = temp_files.open(view.pid), .denied = true};
+    }
+    if (maps.error() != 0 && maps.error() != ENOENT && maps.error() != ESRCH) {
+        throw Error{Errc::system, "cannot read its mappings: " + os::describe_error(maps.error())};
+    }
+    auto access = open_mapped_file(view, maps);
+    if (maps.empty()) {
+        return std::nullopt;
+    }
+    // A JVM has threads, and this spares us the libraries of every process that has none.
+    if (!access && proc::has_threads(view.pid)) {
+        access = open_jvm_memory(view, maps);
+    }
+    return Finding{.access = std::move(access)};
+}
+
+}  // namespace
+
+Finding search(pid_t pid, TempFiles& temp_files) {
+    auto finding = search_through({.pid = pid, .thread = pid}, temp_files);
+    if (!finding && proc::has_threads(pid)) {
+        if (const auto thread = proc::live_thread(pid)) {
+            finding = search_through({.pid = pid, .thread = *thread}, temp_files);
+        }
+    }
+    return finding ? std::move(*finding) : Finding{};
+}
+
+}  // namespace perfdata::finder
