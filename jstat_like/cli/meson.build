@@ -1,1 +1,1 @@
-pdstat_main_sources = files('main.cpp')
+pdstat_main_sources = files('main.cpp', 'subcommands.cpp')

@@ -1,1 +1,3 @@
-pdstat_sources += files()
+pdstat_sources += files(
+  'arguments.cpp', 'columns.cpp', 'counter_modes.cpp', 'formula.cpp', 'jstat.cpp', 'name_pattern.cpp', 'rows.cpp',
+)

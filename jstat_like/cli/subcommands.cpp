@@ -1,0 +1,42 @@
+// The only translation unit with CLI11 in it.
+#include "jstat_like/cli/subcommands.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+#include <perfdata/error.hpp>
+
+#include "jstat_like/common/output.hpp"
+#include "jstat_like/cpu/command.hpp"
+#include "jstat_like/dump/command.hpp"
+#include "jstat_like/run/command.hpp"
+#include "jstat_like/save/command.hpp"
+#include "jstat_like/serve/command.hpp"
+#include "jstat_like/top/command.hpp"
+
+namespace pdstat {
+
+void run_subcommand(int argc, const char* const* argv) {
+    CLI::App pdstat{"", "pdstat"};
+    pdstat.require_subcommand(1);
+    for (const auto add : {add_cpu_command, add_dump_command, add_run_command, add_save_command,
+                           add_serve_command, add_top_command}) {
+        add(pdstat);
+    }
+    const std::string_view name = argv[1];
+    if (pdstat.get_subcommands([name](const CLI::App* command) { return command->get_name() == name; })
+            .empty()) {
+        throw perfdata::Error{
+            perfdata::Errc::invalid_argument,
+            fmt::format("{} is no command, and no -<option> was given; see `pdstat --help`", name)};
+    }
+    try {
+        pdstat.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        print(pdstat.help());
+    } catch (const CLI::ParseError& error) {
+        throw perfdata::Error{perfdata::Errc::invalid_argument,
+                              fmt::format("{}; see `pdstat {} --help`", error.what(), name)};
+    }
+}
+
+}  // namespace pdstat

@@ -1,0 +1,61 @@
+// What a column shows, as arithmetic on counters.
+#pragma once
+
+#include <perfdata/snapshot.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace pdstat::jstat {
+
+/// A number, which is NaN if unknown, or a view into a snapshot.
+using Value = std::variant<double, std::string_view>;
+
+/// Works in doubles, as jstat does. A missing counter, or any division by zero, makes the result unknown.
+class Formula {
+public:
+    /// A constant.
+    Formula(double number) : steps_{{.kind = Kind::number, .number = number}} {}
+
+    /// A counter's value. The name must outlive the formula.
+    [[nodiscard]] static Formula counter(std::string_view name);
+    /// Likewise, but zero if the counter is missing.
+    [[nodiscard]] static Formula counter_or_zero(std::string_view name);
+    /// Our wall clock, in whole milliseconds since 1970.
+    [[nodiscard]] static Formula now();
+
+    friend Formula operator+(Formula left, const Formula& right) {
+        return join(std::move(left), Kind::add, right);
+    }
+    friend Formula operator-(Formula left, const Formula& right) {
+        return join(std::move(left), Kind::subtract, right);
+    }
+    friend Formula operator*(Formula left, const Formula& right) {
+        return join(std::move(left), Kind::multiply, right);
+    }
+    friend Formula operator/(Formula left, const Formula& right) {
+        return join(std::move(left), Kind::divide, right);
+    }
+
+    /// Text only if the formula is one string counter.
+    [[nodiscard]] Value evaluate(const perfdata::Snapshot& snapshot) const;
+
+private:
+    enum class Kind : std::uint8_t { number, counter, now, add, subtract, multiply, divide };
+    struct Step {
+        Kind kind;
+        double number = 0;  // of a counter: its value when missing
+        std::string_view name{};
+    };
+
+    explicit Formula(const Step& step) : steps_{step} {}
+    static Formula join(Formula left, Kind operation, const Formula& right);
+    static double operand(const Step& step, const perfdata::Snapshot& snapshot);
+    static double apply(Kind operation, double left, double right);
+
+    std::vector<Step> steps_;  // in postfix order
+};
+
+}  // namespace pdstat::jstat
