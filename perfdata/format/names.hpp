@@ -72,6 +72,10 @@ inline constexpr std::string_view mutator = "gc_mutator";
 inline constexpr std::string_view vm = "vm";
 inline constexpr std::string_view conc_dedup = "conc_dedup";
 inline constexpr std::string_view jit_compiler = "jit_compiler";
+// What pdstat calls the threads of a JVM for which HotSpot has no group.
+inline constexpr std::string_view workers = "gc_workers";
+inline constexpr std::string_view control = "gc_control";
+inline constexpr std::string_view other = "gc_other";
 
 /// Whether the group is a part of `gc_groups_cpu`.
 [[nodiscard]] constexpr bool is_gc_group(std::string_view name) noexcept { return name.starts_with("gc_"); }

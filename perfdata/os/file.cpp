@@ -46,6 +46,7 @@ const char* DirectoryNames::next() noexcept {
         position_ += entry->d_reclen;
         const std::string_view name = entry->d_name;
         if (name != "." && name != "..") {
+            inode_ = entry->d_ino;
             return entry->d_name;
         }
     }

@@ -51,8 +51,12 @@ public:
     /// The next name, which is NUL-terminated and valid until the next call; null at the end.
     [[nodiscard]] const char* next() noexcept;
 
+    /// The inode number of the name that next() gave last.
+    [[nodiscard]] ino64_t inode() const noexcept { return inode_; }
+
 private:
     int directory_;
+    ino64_t inode_ = 0;
     std::size_t position_ = 0;
     std::size_t filled_ = 0;
     alignas(dirent64) std::array<char, 4096> buffer_{};

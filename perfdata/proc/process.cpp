@@ -35,7 +35,12 @@ std::chrono::nanoseconds from_clock_ticks(std::uint64_t ticks) noexcept {
            static_cast<std::int64_t>(ticks);
 }
 
-/// Empty if the file cannot be read.
+}  // namespace
+
+Path::Path(pid_t pid, std::string_view file) noexcept {
+    fmt::format_to(text_.data(), FMT_COMPILE("/proc/{}/{}"), pid, file.substr(0, 48));
+}
+
 std::string read_whole(const char* path) {
     constexpr std::size_t first_read = 4096;
     const os::Descriptor file = os::open_at(AT_FDCWD, path, O_RDONLY);
@@ -48,12 +53,6 @@ std::string read_whole(const char* path) {
     }
     text.resize(filled);
     return text;
-}
-
-}  // namespace
-
-Path::Path(pid_t pid, std::string_view file) noexcept {
-    fmt::format_to(text_.data(), FMT_COMPILE("/proc/{}/{}"), pid, file.substr(0, 48));
 }
 
 std::optional<Stat> parse_stat(std::string_view text) noexcept {

@@ -24,6 +24,9 @@ private:
     std::array<char, 72> text_{};
 };
 
+/// All of a file whose size is not known. Empty if it cannot be read.
+[[nodiscard]] std::string read_whole(const char* path);
+
 /// From `/proc/PID/stat`. Times move in steps of 10 ms.
 struct Stat {
     bool exiting = false;                   ///< The main thread is ending or has ended; others may live on.

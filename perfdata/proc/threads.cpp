@@ -2,8 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/compile.h>
+#include <sched.h>
+
+#include <cstdint>
+#include <ctime>
 
 #include "perfdata/os/text.hpp"
+#include "perfdata/proc/process.hpp"
 
 namespace perfdata::proc {
 
@@ -24,6 +29,37 @@ std::optional<std::string_view> thread_name(int tasks, pid_t thread, ThreadNameB
         name->remove_suffix(1);
     }
     return name;
+}
+
+std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept {
+    std::array<char, 1024> buffer{};
+    if (auto line = os::read_start(open_thread_file(tasks, thread, "schedstat").get(), buffer)) {
+        if (const auto time = os::parse_integer<std::int64_t>(os::take_until(*line, ' ')); time > 0) {
+            return std::chrono::nanoseconds{*time};
+        }
+    }
+    // A kernel without scheduler statistics has no such file, or zeros in it.
+    const auto line = os::read_start(open_thread_file(tasks, thread, "stat").get(), buffer);
+    const auto stat = line ? parse_stat(*line) : std::nullopt;
+    return stat ? std::optional{stat->cpu_time} : std::nullopt;
+}
+
+std::optional<std::chrono::nanoseconds> process_cpu_time(pid_t process) noexcept {
+    // What clock_getcpuclockid() gives, without its extra system call.
+    const auto clock = static_cast<clockid_t>(~static_cast<unsigned>(process) << 3U | 2U);
+    timespec time{};
+    if (::clock_gettime(clock, &time) != 0) {
+        return std::nullopt;
+    }
+    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+}
+
+std::optional<int> allowed_cpus(pid_t process) noexcept {
+    std::array<cpu_set_t, 8> mask{};  // the kernel supports up to 8192 CPUs
+    if (::sched_getaffinity(process, sizeof mask, mask.data()) != 0) {
+        return std::nullopt;
+    }
+    return CPU_COUNT_S(sizeof mask, mask.data());
 }
 
 }  // namespace perfdata::proc

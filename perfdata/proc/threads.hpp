@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <chrono>
 #include <optional>
 #include <string_view>
 
@@ -19,6 +20,9 @@ public:
     /// Nothing at the end.
     [[nodiscard]] std::optional<pid_t> next() noexcept;
 
+    /// The inode number of the thread that next() gave last. A later thread of the same id has another.
+    [[nodiscard]] ino64_t inode() const noexcept { return names_.inode(); }
+
 private:
     os::DirectoryNames names_;
 };
@@ -32,5 +36,14 @@ using ThreadNameBuffer = std::array<char, 16>;
 /// A thread's name, held in `buffer`. Nothing if the thread has gone.
 [[nodiscard]] std::optional<std::string_view> thread_name(int tasks, pid_t thread,
                                                           ThreadNameBuffer& buffer) noexcept;
+
+/// The CPU time that a thread has used. Nothing if the thread has gone.
+[[nodiscard]] std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept;
+
+/// The CPU time of all of a process's threads, past and present. Nothing if the process has gone.
+[[nodiscard]] std::optional<std::chrono::nanoseconds> process_cpu_time(pid_t process) noexcept;
+
+/// On how many CPUs a process's main thread may run. Nothing if the process has gone.
+[[nodiscard]] std::optional<int> allowed_cpus(pid_t process) noexcept;
 
 }  // namespace perfdata::proc
