@@ -65,7 +65,8 @@ std::optional<std::string_view> path_below(std::string_view ancestor, std::strin
     }
     const std::string_view rest = trimmed(path).substr(trimmed(ancestor).size());
     // The kernel spells a cgroup outside our cgroup namespace with `..`.
-    const bool descends = rest.empty() || (rest.starts_with('/') && rest != "/.." && !rest.starts_with("/../"));
+    const bool descends =
+        rest.empty() || (rest.starts_with('/') && rest != "/.." && !rest.starts_with("/../"));
     return descends ? std::optional{rest} : std::nullopt;
 }
 
@@ -175,7 +176,8 @@ std::optional<double> CpuQuotas::least_quota(const std::string& root, const Cgro
     // A cgroup without the controller has no quota file either, so that cannot tell if the cgroup is there.
     std::optional<double> least;
     if (finder::pin_below(root.c_str(), directory + "/cgroup.procs")) {
-        const auto above = below.empty() ? no_quota : least_quota(root, mount, below.substr(0, below.rfind('/')));
+        const auto above =
+            below.empty() ? no_quota : least_quota(root, mount, below.substr(0, below.rfind('/')));
         least = std::min(own_quota(root, directory, mount.unified), above.value_or(no_quota));
     }
     return least_by_path_[root + directory] = least;

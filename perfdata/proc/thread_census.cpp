@@ -17,7 +17,7 @@ constexpr std::size_t looks_between_whole_listings = 64;
 constexpr std::size_t dot_entries = 2;
 
 std::size_t thread_count(int tasks) {
-    struct stat status {};
+    struct stat status{};
     return ::fstat(tasks, &status) == 0 && status.st_nlink > dot_entries ? status.st_nlink - dot_entries : 0;
 }
 
