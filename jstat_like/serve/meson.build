@@ -1,1 +1,3 @@
-pdstat_sources += files()
+pdstat_sources += files(
+  'exporter.cpp', 'exposition.cpp', 'families.cpp', 'own_counters.cpp', 'process_series.cpp', 'serve.cpp',
+)

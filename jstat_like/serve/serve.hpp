@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+namespace pdstat {
+
+inline constexpr std::string_view default_listen_address = "127.0.0.1:9779";
+
+/// Answers `/metrics` and `/healthz` until SIGTERM or SIGINT. Throws if it cannot listen on `address`.
+void serve(std::string_view address);
+
+}  // namespace pdstat
