@@ -38,22 +38,38 @@ public_includes = []
 subdir('perfdata')
 subdir('collectors')
 
+exports = meson.current_source_dir() / 'perfdata/exports.map'
 libraries = both_libraries(
   'perfdata', library_sources,
   include_directories: public_includes,
-  dependencies: [threads, boost, spdlog],
+  dependencies: [threads, spdlog, boost.partial_dependency(includes: true, compile_args: true)],
   gnu_symbol_visibility: 'inlineshidden',
+  # nodelete: threads that outlive a dlclose still have our exit hooks to run.
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete', '-Wl,--gc-sections'],
+  link_depends: exports,
+  # A parent project's own standard would otherwise apply.
   override_options: ['cpp_std=c++20'],
   version: meson.project_version(),
   install: true,
 )
-perfdata_dep = declare_dependency(
+perfdata_static_dep = declare_dependency(
   include_directories: public_includes, link_with: libraries.get_static_lib(), dependencies: threads,
 )
+perfdata_shared_dep = declare_dependency(
+  include_directories: public_includes, link_with: libraries.get_shared_lib(), dependencies: threads,
+)
+perfdata_dep = get_option('default_library') == 'static' ? perfdata_static_dep : perfdata_shared_dep
+meson.override_dependency('perfdata', perfdata_dep)
 # For this project's own programs, which may also include the library's private headers.
-perfdata_internal = declare_dependency(include_directories: source_root, dependencies: [perfdata_dep, fmt])
+perfdata_internal = declare_dependency(include_directories: source_root, dependencies: [perfdata_static_dep, fmt])
+subdir('packaging')
 
 if build_tools
+  preload_directory = get_option('libdir') / 'perfdata'
+  subdir('collectors/libgc')
   subdir('jstat_like')
+endif
+if get_option('tests')
+  subdir('examples')
 endif
 subdir('tests')

@@ -1,1 +1,19 @@
-library_sources += files()
+library_sources += files(
+  '../proc/self.cpp',
+  'diagnostics.cpp',
+  'file_home.cpp',
+  'gatherer.cpp',
+  'home.cpp',
+  'host.cpp',
+  'image.cpp',
+  'lanes.cpp',
+  'mapping.cpp',
+  'memory_home.cpp',
+  'name_space.cpp',
+  'outlet.cpp',
+  'process_state.cpp',
+  'publisher.cpp',
+  'region.cpp',
+  'registry.cpp',
+  'text_cell.cpp',
+)

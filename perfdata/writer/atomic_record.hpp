@@ -1,0 +1,108 @@
+// Values too large for one atomic, which any thread reads and replaces whole without a lock.
+// A writer fills a spare copy and then makes it the current one, so a thread that is stopped half way
+// holds up nobody.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace perfdata::detail {
+
+/// A fixed number of words, at first zero. `Copies - 1` threads can be writing at one moment.
+template <std::size_t Copies>
+class AtomicWords {
+public:
+    /// Names one state of the words: a count of the writes, and which copy holds it.
+    using Version = std::uint64_t;
+
+    explicit AtomicWords(std::size_t size) : size_{size}, words_(size * Copies) { busy_[0] = true; }
+
+    /// Fills `words` from one state.
+    template <std::size_t Extent>
+    Version read(std::span<std::uint64_t, Extent> words) const noexcept {
+        for (;;) {
+            const Version version = current_.load(std::memory_order_acquire);
+            const auto* source = &words_[version % Copies * size_];
+#pragma GCC unroll 16
+            for (std::uint64_t& word : words) {
+                word = (source++)->load(std::memory_order_acquire);
+            }
+            if (current_.load(std::memory_order_relaxed) == version) {
+                return version;
+            }
+        }
+    }
+
+    /// Replaces the leading words. Fails if the state is no longer `expected`, or if no copy is spare.
+    template <std::size_t Extent>
+    bool write(std::span<const std::uint64_t, Extent> words, std::optional<Version> expected) noexcept {
+        std::size_t copy = 0;
+        while (busy_[copy].load(std::memory_order_relaxed) ||
+               busy_[copy].exchange(true, std::memory_order_acquire)) {
+            if (++copy == Copies) {
+                return false;
+            }
+        }
+        auto* target = &words_[copy * size_];
+#pragma GCC unroll 16
+        for (const std::uint64_t word : words) {
+            (target++)->store(word, std::memory_order_release);
+        }
+        Version old = expected.value_or(current_.load(std::memory_order_relaxed));
+        while (!current_.compare_exchange_strong(old, (old / Copies + 1) * Copies + copy)) {
+            if (expected) {
+                busy_[copy].store(false, std::memory_order_release);
+                return false;
+            }
+        }
+        busy_[old % Copies].store(false, std::memory_order_release);
+        return true;
+    }
+
+private:
+    std::size_t size_;
+    std::vector<std::atomic<std::uint64_t>> words_;
+    std::atomic<Version> current_{0};
+    std::array<std::atomic<bool>, Copies> busy_{};
+};
+
+/// A plain struct, at first all zero bytes.
+template <typename Record>
+    requires std::has_unique_object_representations_v<Record>
+class AtomicRecord {
+public:
+    [[nodiscard]] Record load() const noexcept {
+        Words words;
+        words_.read(std::span{words});
+        return std::bit_cast<Record>(words);
+    }
+
+    /// Applies `change` to the record as one step. It runs again if another thread got in first.
+    template <typename Change>
+    void update(const Change& change) noexcept {
+        for (;;) {
+            Words before;
+            const auto version = words_.read(std::span{before});
+            auto record = std::bit_cast<Record>(before);
+            change(record);
+            const auto after = std::bit_cast<Words>(record);
+            if (words_.write(std::span{after}, version)) {
+                return;
+            }
+        }
+    }
+
+private:
+    using Words = std::array<std::uint64_t, sizeof(Record) / sizeof(std::uint64_t)>;
+
+    AtomicWords<64> words_{std::tuple_size_v<Words>};
+};
+
+}  // namespace perfdata::detail

@@ -1,0 +1,82 @@
+#include "perfdata/writer/gatherer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "perfdata/writer/lanes.hpp"
+
+namespace perfdata::detail {
+
+Gatherer::Gatherer(std::shared_ptr<const Registry> registry, Diagnostics& diagnostics)
+    : registry_{std::move(registry)}, diagnostics_{diagnostics}, image_{registry_->capacity_bytes()} {}
+
+template <typename Callback>
+void Gatherer::guard(std::string_view name, const Callback& callback) {
+    try {
+        callback();
+    } catch (...) {
+        if (!std::exchange(reported_throw_, true)) {
+            diagnostics_.report(LogLevel::warning, "the callback for " + std::string{name} + " threw");
+        }
+    }
+}
+
+void Gatherer::gather(std::chrono::nanoseconds uptime) {
+    // A value is adopted only once the preparations that were added before it have run.
+    std::size_t prepared = 0;
+    do {
+        for (; prepared < cursor_.preparations.size(); ++prepared) {
+            guard("before_tick", *cursor_.preparations[prepared]);
+        }
+        registry_->catch_up(cursor_, added_);
+    } while (prepared < cursor_.preparations.size());
+
+    for (const Definition* definition : std::exchange(added_, {})) {
+        image_.append(*definition, uptime);
+        if (definition->entry_at != 0) {
+            adopt(*definition);
+        }
+    }
+    for (const Definition* definition : sampled_) {
+        guard(definition->name, [&] { sample(*definition); });
+    }
+    for (const auto [cells, value_at] : counters_) {
+        // A sum that has wrapped around stays where it was.
+        image_.store(value_at, std::max(lanes::sum(cells), image_.number_at(value_at)));
+    }
+    for (const auto [cell, value_at] : variables_) {
+        image_.store(value_at, cell->value.load(std::memory_order_relaxed));
+    }
+    for (const auto [cell, value_at] : texts_) {
+        TextCell::Buffer buffer;
+        image_.store({value_at, cell->max_bytes() + 1}, cell->get(buffer));
+    }
+}
+
+void Gatherer::adopt(const Definition& definition) {
+    const std::size_t value_at = value_position(definition);
+    const Source& source = definition.source;
+    if (const auto* number = std::get_if<std::int64_t>(&source)) {
+        image_.store(value_at, *number);
+    } else if (const auto* text = std::get_if<std::string>(&source)) {
+        image_.store({value_at, text->size() + 1}, *text);
+    } else if (const auto* counter = std::get_if<CounterCells>(&source)) {
+        counters_.push_back({counter->first, value_at});
+    } else if (const auto* variable = std::get_if<std::unique_ptr<VariableCell>>(&source)) {
+        variables_.push_back({variable->get(), value_at});
+    } else if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&source)) {
+        texts_.push_back({cell->get(), value_at});
+    } else {
+        sampled_.push_back(&definition);
+    }
+}
+
+void Gatherer::sample(const Definition& definition) {
+    const std::size_t value_at = value_position(definition);
+    const std::int64_t value = std::get<Sampler>(definition.source)();
+    if (definition.header.variability != Variability::monotonic || value > image_.number_at(value_at)) {
+        image_.store(value_at, value);
+    }
+}
+
+}  // namespace perfdata::detail

@@ -1,0 +1,184 @@
+#include <perfdata/region.hpp>
+
+#include <perfdata/error.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "perfdata/format/names.hpp"
+#include "perfdata/proc/self.hpp"
+#include "perfdata/writer/process_state.hpp"
+#include "perfdata/writer/publisher.hpp"
+
+namespace perfdata {
+namespace detail {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = Publisher::Clock;
+
+/// How long `exit` waits for a tick, whose callback may want a lock that the exiting thread holds.
+constexpr auto patience_at_exit = 1s;
+
+/// Checks the options, and gives the size of the file.
+std::size_t capacity_for(const RegionOptions& options) {
+    if (options.period < 0ms || options.period > 1h) {
+        throw Error{Errc::invalid_argument, "the period must be zero, or 1 ms to 1 hour"};
+    }
+    if (options.capacity_bytes < 4096 || options.capacity_bytes > format::max_region_bytes) {
+        throw Error{Errc::invalid_argument, "the capacity must be 4 KiB to 64 MiB"};
+    }
+    return format::round_up(options.capacity_bytes, static_cast<std::size_t>(::getpagesize()));
+}
+
+}  // namespace
+
+/// A Region's state, with the entries that every region has.
+class OpenRegion {
+public:
+    explicit OpenRegion(RegionOptions options)
+        : registry{std::make_shared<Registry>(capacity_for(options))}, options_{std::move(options)} {
+        add_publisher_entries();
+        add_process_entries();
+    }
+
+    /// Starts publishing under the present pid.
+    void start() {
+        publisher = std::make_shared<Publisher>(registry, marks_, started, options_);
+        if (!options_.open_in_background) {
+            publisher->publish();
+        }
+        if (options_.period != 0ms) {
+            publisher->start_thread(options_.period);
+        }
+    }
+
+    void close(std::optional<Clock::duration> patience) noexcept {
+        closed = true;
+        if (!publisher->is_inherited() && publisher->stop(patience)) {
+            registry->drop_callbacks();
+        }
+    }
+
+    const std::shared_ptr<Registry> registry;
+    const Clock::time_point started = Clock::now();
+    std::shared_ptr<Publisher> publisher;
+    std::atomic<bool> closed{false};
+    TextCell* command = nullptr;
+    TextCell* runtime_options = nullptr;
+
+private:
+    Definition& add(std::string_view name, Units units, Variability variability, Source source) {
+        return registry->add(std::string{name}, units, variability, std::move(source));
+    }
+
+    TextCell* add_description(std::string_view name, std::string_view text) {
+        auto& added =
+            add(name, Units::string, Variability::constant, std::make_unique<TextCell>(max_text_bytes, text));
+        return std::get<std::unique_ptr<TextCell>>(added.source).get();
+    }
+
+    void add_publisher_entries() {
+        constexpr std::int64_t set_by_ticks = 0;
+        marks_ = {value_position(add(names::generation, Units::none, Variability::monotonic, set_by_ticks)),
+                  value_position(add(names::last_tick, Units::none, Variability::variable, set_by_ticks))};
+        add(names::period, Units::ticks, Variability::constant,
+            std::chrono::nanoseconds{options_.period}.count());
+    }
+
+    void add_process_entries() {
+        const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
+        add(names::frequency, Units::hertz, Variability::constant, std::chrono::nanoseconds{1s}.count());
+        add(names::uptime, Units::ticks, Variability::monotonic,
+            Sampler{[origin = started] { return std::chrono::nanoseconds{Clock::now() - origin}.count(); }});
+        add(names::start_time, Units::none, Variability::variable,
+            std::chrono::floor<std::chrono::milliseconds>(since_1970).count());
+        // A leading zero says that we accept no attach, which keeps jcmd and jstack from sending SIGQUIT.
+        add(names::capabilities, Units::string, Variability::constant, std::string(64, '0'));
+        add(names::vm_flags, Units::string, Variability::constant, std::string{});
+        command = add_description(names::command, proc::own_command_line());
+        runtime_options = add_description(names::vm_arguments, "");
+    }
+
+    RegionOptions options_;
+    TickMarks marks_{};
+};
+
+namespace {
+
+/// Has `exit` remove the file of a Region that is never destroyed, such as one on the stack of `main`.
+void close_at_exit(const std::shared_ptr<OpenRegion>& region) {
+    static auto* const regions = new std::vector<std::weak_ptr<OpenRegion>>;
+    [[maybe_unused]] static const int registered = std::atexit([] {
+        auto lock = lock_writer();
+        const auto open = std::exchange(*regions, {});
+        lock.unlock();
+        for (const auto& candidate : open) {
+            if (const auto alive = candidate.lock()) {
+                alive->close(patience_at_exit);
+            }
+        }
+    });
+    const auto lock = lock_writer();
+    std::erase_if(*regions, [](const auto& candidate) { return candidate.expired(); });
+    regions->push_back(region);
+}
+
+}  // namespace
+}  // namespace detail
+
+Region::Region(RegionOptions options) : Region{std::make_shared<detail::OpenRegion>(std::move(options))} {}
+
+Region::Region(std::shared_ptr<detail::OpenRegion> open)
+    : NameSpace{open->registry, ""}, open_{std::move(open)} {
+    detail::release_retired();
+    open_->start();
+    detail::close_at_exit(open_);
+}
+
+Region::~Region() {
+    close();
+    if (open_->publisher->is_inherited()) {
+        detail::keep_forever(open_);
+    } else {
+        detail::retire(open_);
+    }
+}
+
+void Region::publish() const noexcept {
+    if (!open_->publisher->is_inherited()) {
+        open_->publisher->publish();
+    }
+}
+
+void Region::close() const noexcept { open_->close(std::nullopt); }
+
+void Region::reopen() const {
+    if (open_->publisher->is_inherited() && !open_->closed) {
+        detail::keep_forever(open_->publisher);
+        open_->start();
+    }
+}
+
+void Region::describe(std::string_view command, std::string_view runtime_options) const noexcept {
+    if (!command.empty()) {
+        open_->command->set(command);
+    }
+    open_->runtime_options->set(runtime_options);
+}
+
+RegionStatus Region::status() const {
+    RegionStatus status = open_->publisher->is_inherited()
+                              ? RegionStatus{.problem = "the region belongs to the parent; call reopen()"}
+                              : open_->publisher->status();
+    status.omitted = open_->registry->omitted();
+    if (status.omitted > 0 && status.problem.empty()) {
+        status.problem = std::to_string(status.omitted) + " values do not fit; raise the region's capacity";
+    }
+    return status;
+}
+
+std::chrono::steady_clock::time_point Region::started() const noexcept { return open_->started; }
+
+}  // namespace perfdata

@@ -1,0 +1,91 @@
+#include "perfdata/writer/registry.hpp"
+
+#include <fmt/format.h>
+#include <perfdata/error.hpp>
+
+#include <utility>
+
+#include "perfdata/writer/lanes.hpp"
+#include "perfdata/writer/process_state.hpp"
+
+namespace perfdata::detail {
+namespace {
+
+std::size_t text_bytes_of(const Source& source) noexcept {
+    if (const auto* text = std::get_if<std::string>(&source)) {
+        return text->size() + 1;
+    }
+    if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&source)) {
+        return (*cell)->max_bytes() + 1;
+    }
+    return 0;
+}
+
+}  // namespace
+
+Registry::Registry(std::size_t capacity_bytes) : capacity_bytes_{capacity_bytes} { lanes::prepare(); }
+
+Definition& Registry::add(std::string name, Units units, Variability variability, Source source) {
+    const format::EntryHeader header = format::make_header(name.size(), text_bytes_of(source), units,
+                                                           variability, !name.starts_with("sun."));
+    const auto entry_bytes = static_cast<std::size_t>(header.entry_bytes);
+
+    const auto lock = lock_writer();
+    if (names_.contains(name)) {
+        throw Error{Errc::duplicate_name, fmt::format("the region already has a value named \"{}\"", name)};
+    }
+    if (std::holds_alternative<CounterCells>(source)) {
+        source = allocate_counter();
+    }
+    const bool fits = used_bytes_ + entry_bytes <= capacity_bytes_;
+    definitions_.push_back({std::move(name), header, fits ? used_bytes_ : 0, std::move(source)});
+    used_bytes_ += fits ? entry_bytes : 0;
+    omitted_ += fits ? 0 : 1;
+    ++revision_;
+    names_.insert(definitions_.back().name);
+    return definitions_.back();
+}
+
+CounterCells Registry::allocate_counter() {
+    const std::size_t position = counters_ % lanes::counters_per_block;
+    if (position == 0) {
+        counter_blocks_.emplace_back(lanes::cells_per_block);
+    }
+    ++counters_;
+    return {&counter_blocks_.back().span()[position]};
+}
+
+void Registry::add_preparation(std::function<void()> prepare) {
+    const auto lock = lock_writer();
+    preparations_.push_back(std::move(prepare));
+    ++revision_;
+}
+
+void Registry::catch_up(Cursor& cursor, std::vector<const Definition*>& added) const {
+    if (cursor.revision == revision_) {
+        return;
+    }
+    const auto lock = lock_writer();
+    for (; cursor.definitions < definitions_.size(); ++cursor.definitions) {
+        added.push_back(&definitions_[cursor.definitions]);
+    }
+    while (cursor.preparations.size() < preparations_.size()) {
+        cursor.preparations.push_back(&preparations_[cursor.preparations.size()]);
+    }
+    cursor.revision = revision_;
+}
+
+void Registry::drop_callbacks() {
+    // Declared before the lock, since the destructors of captures are the host's code.
+    std::vector<Sampler> samplers;
+    std::deque<std::function<void()>> preparations;
+    const auto lock = lock_writer();
+    preparations.swap(preparations_);
+    for (Definition& definition : definitions_) {
+        if (auto* sampler = std::get_if<Sampler>(&definition.source)) {
+            samplers.push_back(std::exchange(*sampler, nullptr));
+        }
+    }
+}
+
+}  // namespace perfdata::detail

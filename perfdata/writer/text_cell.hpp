@@ -1,0 +1,35 @@
+#pragma once
+
+#include <perfdata/name_space.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "perfdata/writer/atomic_record.hpp"
+
+namespace perfdata::detail {
+
+/// The start of `text` that fits in `max_bytes`: up to its first NUL, and no half of a UTF-8 character.
+[[nodiscard]] std::string_view fit_text(std::string_view text, std::size_t max_bytes) noexcept;
+
+/// The private home of a string value. Neither function locks or allocates.
+class TextCell {
+public:
+    using Buffer = std::array<std::uint64_t, max_text_bytes / sizeof(std::uint64_t) + 1>;
+
+    TextCell(std::size_t max_bytes, std::string_view initial);
+
+    void set(std::string_view text) noexcept;
+
+    /// The text, held in `buffer`.
+    [[nodiscard]] std::string_view get(Buffer& buffer) const noexcept;
+
+    [[nodiscard]] std::size_t max_bytes() const noexcept { return max_bytes_; }
+
+private:
+    std::size_t max_bytes_;
+    AtomicWords<8> words_;
+};
+
+}  // namespace perfdata::detail
