@@ -9,6 +9,7 @@
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/jstat/jstat.hpp"
 #include "jstat_like/ps/ps.hpp"
+#include "jstat_like/run/run.hpp"
 
 namespace pdstat {
 namespace {
@@ -24,7 +25,8 @@ void run_jstat(std::span<const std::string_view> words) {
     }
 }
 
-/// jstat and jps have grammars of their own, which CLI11 cannot express.
+/// jstat and jps have grammars of their own, which CLI11 cannot express, and it would rewrite the
+/// arguments that `run` passes on.
 void dispatch(int argc, const char* const* argv) {
     const std::string_view path = argc > 0 ? argv[0] : "";
     const std::string_view program = path.substr(path.rfind('/') + 1);
@@ -35,6 +37,8 @@ void dispatch(int argc, const char* const* argv) {
         run_jstat(words);
     } else if (words.front() == "ps") {
         run_ps(std::span{words}.subspan(1));
+    } else if (words.front() == "run") {
+        run_program(std::span{words}.subspan(1));
     } else {
         run_subcommand(argc, argv);
     }

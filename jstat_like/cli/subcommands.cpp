@@ -8,7 +8,6 @@
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/cpu/command.hpp"
 #include "jstat_like/dump/command.hpp"
-#include "jstat_like/run/command.hpp"
 #include "jstat_like/save/command.hpp"
 #include "jstat_like/serve/command.hpp"
 #include "jstat_like/top/command.hpp"
@@ -18,8 +17,8 @@ namespace pdstat {
 void run_subcommand(int argc, const char* const* argv) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
-    for (const auto add : {add_cpu_command, add_dump_command, add_run_command, add_save_command,
-                           add_serve_command, add_top_command}) {
+    for (const auto add :
+         {add_cpu_command, add_dump_command, add_save_command, add_serve_command, add_top_command}) {
         add(pdstat);
     }
     const std::string_view name = argv[1];

@@ -1,1 +1,13 @@
-pdstat_sources += files()
+to_installed_preload = run_command(
+  relative_path, get_option('prefix') / get_option('bindir'), get_option('prefix') / preload_directory,
+  check: true,
+).stdout().strip()
+
+configure_file(
+  output: 'preload_directories.hpp',
+  configuration: {
+    'INSTALLED_PRELOAD_DIRECTORY': '"@0@"'.format(to_installed_preload),
+    'BUILT_PRELOAD_DIRECTORY': '"../collectors/libgc"',
+  },
+)
+pdstat_sources += files('run.cpp')

@@ -1,0 +1,1 @@
+executable('runtime', 'runtime.cpp', dependencies: perfdata_static_dep)
