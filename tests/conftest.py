@@ -1,11 +1,10 @@
 """Isolates the run, counts its results and gives tests their common fixtures."""
-import contextlib
 import os
 
 import pytest
 
 from support import isolation
-from support.processes import Process
+from support.processes import spawner
 
 
 def pytest_configure(config):
@@ -29,5 +28,5 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture
 def spawn():
     """Starts a Process that is killed when the test ends."""
-    with contextlib.ExitStack() as stack:
-        yield lambda *command, **options: stack.enter_context(Process(*command, **options))
+    with spawner() as start:
+        yield start

@@ -1,4 +1,5 @@
 """Starting, waiting for and stopping the processes of a test."""
+import contextlib
 import json
 import os
 import select
@@ -75,3 +76,10 @@ class Process(subprocess.Popen):
     def __exit__(self, *exception):
         self.kill()
         super().__exit__(*exception)
+
+
+@contextlib.contextmanager
+def spawner():
+    """Gives a function that starts a Process, which is killed when the block ends."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *command, **options: stack.enter_context(Process(*command, **options))

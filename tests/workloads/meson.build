@@ -1,0 +1,1 @@
+executable('fleet', 'fleet.cpp', dependencies: perfdata_internal)

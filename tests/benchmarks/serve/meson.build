@@ -1,0 +1,4 @@
+executable(
+  'prometheus_cpp_scrape', 'prometheus_cpp_scrape.cpp',
+  dependencies: dependency('prometheus-cpp-core', include_type: 'system'),
+)
