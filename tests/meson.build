@@ -11,6 +11,6 @@ endif
 if get_option('benchmarks')
   subdir('benchmarks')
 endif
-if get_option('fuzzers')
+if get_option('tests') or get_option('fuzzers')
   subdir('fuzz')
 endif

@@ -55,9 +55,13 @@ bool is_mapped_file(const Pinned& pinned, const Mapping& mapping) {
 std::optional<Access> open_by_name(const View& view, const Mapping& mapping, std::string_view file) {
     const proc::Path root{view.thread, "root"};
     const std::string path = std::string{format::temp_directory}.append("/").append(file);
-    const auto pinned = pin_below(root.c_str(), path);
-    return pinned && is_mapped_file(*pinned, mapping) ? Access::open(*pinned, root.c_str() + path)
-                                                      : std::nullopt;
+    if (const auto pinned = pin_below(root.c_str(), path); pinned && is_mapped_file(*pinned, mapping)) {
+        return Access::open(*pinned, root.c_str() + path);
+    }
+    // CAP_PERFMON shows a process's mappings but not its root, and a process may have changed its root.
+    const auto ours = pin_below("/", path);
+    const bool same = ours && ours->status.st_dev == mapping.device && ours->status.st_ino == mapping.inode;
+    return same ? Access::open(*ours, path) : std::nullopt;
 }
 
 std::optional<Access> open_by_descriptor(const View& view, const Mapping& mapping) {

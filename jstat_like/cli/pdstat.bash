@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Bash completion for pdstat.
+
+# Adds those of its arguments that continue the current word. They are never expanded, as `compgen -W` would.
+_pdstat_offer() {
+    local word
+    for word in "$@"; do
+        if [[ $word == "${COMP_WORDS[COMP_CWORD]}"* ]]; then
+            COMPREPLY+=("$word")
+        fi
+    done
+}
+
+# Offers pids, and with "names" also the names that are safe to put on a command line.
+_pdstat_offer_targets() {
+    local pid name
+    while read -r pid name; do
+        if [[ $pid =~ ^[0-9]+$ ]]; then
+            _pdstat_offer "$pid"
+            if [[ $1 == names && $name =~ ^[[:alnum:]_][[:alnum:]_.-]*$ ]]; then
+                _pdstat_offer "$name"
+            fi
+        fi
+    done < <("${COMP_WORDS[0]}" ps 2>/dev/null)
+}
+
+_pdstat() {
+    local command=${COMP_WORDS[1]} current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words
+    COMPREPLY=()
+    if ((COMP_CWORD == 1)); then
+        mapfile -t words < <("${COMP_WORDS[0]}" -options 2>/dev/null)
+        _pdstat_offer ps top cpu dump save run serve "${words[@]}" -snap -list -name -options --help --version
+    elif [[ $command == run && $previous == -- ]]; then
+        mapfile -t COMPREPLY < <(compgen -c -- "$current")
+    elif [[ $current == -* && $command == -* ]]; then
+        _pdstat_offer -t -h -a -d -v -constants -strings -name --json --csv
+    elif [[ $current == -* ]]; then
+        mapfile -t words < <("${COMP_WORDS[0]}" "$command" --help 2>/dev/null |
+            sed -nE 's/^  (-[[:alpha:]],)?(--?[[:alpha:]][[:alnum:]-]*).*/\2/p')
+        _pdstat_offer "${words[@]}"
+    elif [[ $previous == -* && $command == -* ]]; then
+        _pdstat_offer_targets pids
+    elif [[ $command =~ ^(cpu|dump|save)$ && ($previous == "$command" || $previous == -*) ]]; then
+        _pdstat_offer_targets names
+    fi
+}
+
+complete -o default -F _pdstat pdstat

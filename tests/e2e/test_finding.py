@@ -1,0 +1,308 @@
+"""pdstat finds a process's own region wherever it is, and nothing else in its place."""
+import json
+import os
+import shutil
+import stat
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import isolation, jdks, regions
+from support.jvms import idle, oracle
+from support.paths import PDSTAT
+from support.processes import counters, pdstat, run, wait_until
+from support.regions import NOBODY, as_user, by_pid, child_of, hold, listed, named, refusal, refused
+
+OWN_PIDS = ["unshare", "--pid", "--fork", "--kill-child"]
+OWN_TMP = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
+NO_PASSWD_ENTRY = 54321
+# What kernels before 5.6 answer. LeakSanitizer cannot run under strace.
+OLD_KERNEL = ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-f", "-o", "/dev/null", "-e", "inject=ioctl:error=ENOTTY",
+              "-e", "inject=openat2:error=ENOSYS"]
+
+
+def command_of(pid, *prefix):
+    return json.loads(run(*prefix, PDSTAT, "dump", "--json", pid).stdout)["counters"]["sun.rt.javaCommand"]
+
+
+def check_readable(pid, command, *prefix):
+    assert command_of(pid, *prefix) == command
+    assert by_pid(run(*prefix, PDSTAT, "ps", "-m").stdout)[pid] == command
+
+
+def without(*capabilities):
+    return ["setpriv", "--bounding-set", ",".join(f"-{name}" for name in capabilities)]
+
+
+# As root in a default container. Either of the last two would show the mappings of a process.
+NO_TRACING = without("sys_ptrace", "sys_admin", "perfmon")
+
+
+def needs_ptrace():
+    scope = Path("/proc/sys/kernel/yama/ptrace_scope")
+    if os.geteuid() != 0 and scope.exists() and scope.read_text() != "0\n":
+        pytest.skip("needs root, or kernel.yama.ptrace_scope=0")
+
+
+def needs_files_outside_tmp():
+    if any(path.is_relative_to("/tmp") for path in (PDSTAT, jdks.jdk().home)):
+        pytest.skip("the build or the JDK is under /tmp, which this test hides")
+
+
+@pytest.fixture
+def fresh_tmp():
+    with isolation.fresh_tmp() as tmp:
+        yield tmp
+
+
+@pytest.fixture
+def public(fresh_tmp):
+    """Copies of pdstat and the idle workload that any user may run."""
+    shutil.copy(PDSTAT, fresh_tmp)
+    shutil.copy(jdks.classes("Idle") / "Idle.class", fresh_tmp)
+    return fresh_tmp
+
+
+def idle_as(spawn, uid, public, *flags):
+    java = jdks.jdk().tool("java")
+    if run(*as_user(uid), java, "-XX:-UsePerfData", "-version", check=False).returncode != 0:
+        pytest.skip("other users may not run the JDK")
+    process = spawn(*as_user(uid), java, "-Xmx32m", *flags, "-cp", public, "Idle", cwd="/")
+    process.expect("ready")
+    return process
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("reader", [[], OLD_KERNEL, OWN_TMP], ids=["plain", "old kernel", "own tmp"])
+def test_targets_in_other_namespaces(spawn, reader):
+    needs_files_outside_tmp()
+    container = idle(spawn, prefix=[*OWN_PIDS, *OWN_TMP], arguments=["container"])
+    check_readable(child_of(container), "Idle container", *reader)
+    check_readable(idle(spawn, prefix=OWN_TMP, arguments=["private"]).pid, "Idle private", *reader)
+    check_readable(idle(spawn, arguments=["host"]).pid, "Idle host", *reader)
+
+
+@pytest.mark.root
+def test_a_sidecar_uses_the_pid_that_it_sees(spawn):
+    needs_files_outside_tmp()
+    pid = child_of(idle(spawn, prefix=[*OWN_PIDS, *OWN_TMP]))
+    check_readable(1, "Idle", "nsenter", f"--pid=/proc/{pid}/ns/pid", "unshare", "--mount-proc")
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("version", [8, None])
+def test_equal_pids_that_share_a_tmp_keep_their_own_counters(spawn, fresh_tmp, version):
+    jvms = {name: idle(spawn, version=version, prefix=OWN_PIDS, arguments=[name]) for name in ("first", "second")}
+    assert os.listdir("/tmp/hsperfdata_root") == ["1"]
+    for name, process in jvms.items():
+        check_readable(child_of(process), f"Idle {name}")
+
+
+@pytest.mark.root
+def test_root_reads_any_user_and_others_are_told_the_owner(spawn, public):
+    pid = idle_as(spawn, NOBODY.pw_uid, public).pid
+    check_readable(pid, "Idle")
+    check_readable(pid, "Idle", *NO_TRACING)
+    check_readable(pid, "Idle", *without("sys_ptrace"))
+    assert json.loads(pdstat("ps", "--json").stdout)["user"] == "nobody"
+    assert "YGC" in run(*as_user(NOBODY.pw_uid), public / "pdstat", "-gc", pid).stdout
+    stranger = [*as_user(NO_PASSWD_ENTRY), public / "pdstat"]
+    for target in (pid, f"file:/tmp/hsperfdata_nobody/{pid}"):
+        message = refusal(run(*stranger, "-gc", target, check=False))
+        assert "permission denied" in message and "nobody" in message
+    assert run(*stranger, "ps").stdout == ""
+
+
+def test_a_file_that_a_cleaner_deletes_is_still_read(spawn):
+    needs_ptrace()
+    pid = idle(spawn).pid
+    sampler = spawn(PDSTAT, "-gcutil", pid, 10, 30)
+    assert "YGC" in sampler.read_line()
+    next(Path("/tmp").glob(f"hsperfdata_*/{pid}")).unlink()
+    assert len(list(iter(sampler.read_line, None))) == 30 and sampler.wait() == 0
+    check_readable(pid, "Idle")
+    check_readable(pid, "Idle", *OLD_KERNEL)
+
+
+@pytest.mark.root
+def test_a_deleted_file_is_read_from_memory_without_the_right_to_map_files(spawn, public):
+    pid = idle_as(spawn, NOBODY.pw_uid, public).pid
+    os.unlink(f"/tmp/hsperfdata_nobody/{pid}")
+    needs = Path("/proc/sys/kernel/yama/ptrace_scope")
+    reader = without("sys_admin", "checkpoint_restore") if needs.exists() else as_user(NOBODY.pw_uid)
+    assert 'javaCommand="Idle"' in run(*reader, public / "pdstat", "dump", pid).stdout
+
+
+@pytest.mark.parametrize("version", jdks.VERSIONS)
+def test_a_region_in_private_memory_is_what_the_jvm_saves(spawn, tmp_path, version):
+    needs_ptrace()
+    at_exit = tmp_path / "at_exit"
+    process = idle(spawn, "-XX:+PerfDisableSharedMem", f"-XX:PerfDataSaveFile={at_exit}", version=version)
+    assert process.pid not in by_pid(oracle("jps").stdout)
+    check_readable(process.pid, "Idle")
+    check_readable(process.pid, "Idle", *OLD_KERNEL)
+    pdstat("save", process.pid, tmp_path / "copy")
+    process.stdin.close()
+    process.wait()
+    ours, theirs = (pdstat("-snap", "-v", "-J-Djstat.showUnsupported=true", file.as_uri()).stdout.splitlines()
+                    for file in (tmp_path / "copy", at_exit))
+    constants = [line for line in ours if " Constant " in line]
+    assert len(constants) > 30 and set(constants) <= set(theirs)
+
+
+def test_a_region_in_private_memory_is_followed_as_it_changes(spawn):
+    needs_ptrace()
+    process = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem"]))
+    process.expect("ready")
+    sampler = spawn(PDSTAT, "-gc", "--json", process.pid, 20)
+    first = json.loads(sampler.read_line())["YGC"]
+    wait_until(lambda: json.loads(sampler.read_line())["YGC"] > first, "another collection")
+
+
+@pytest.mark.root
+def test_private_memory_without_permission_names_what_is_missing(spawn, public):
+    pid = idle_as(spawn, NOBODY.pw_uid, public, "-XX:+PerfDisableSharedMem").pid
+    assert "CAP_SYS_PTRACE" in refusal(run(*NO_TRACING, PDSTAT, "-gc", pid, check=False))
+    may_only_look = without("dac_override", "dac_read_search")
+    message = refusal(run(*may_only_look, PDSTAT, "-gc", pid, check=False))
+    assert "PerfDisableSharedMem" in message and "permission denied" in message
+    assert run(*may_only_look, PDSTAT, "ps").stdout == f"{pid} -- process information unavailable\n"
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("cause", ["no passwd entry", "wrong owner"])
+def test_a_jvm_that_could_not_make_its_file(spawn, public, cause):
+    (public / "hsperfdata_nobody").mkdir()
+    pid = idle_as(spawn, NO_PASSWD_ENTRY if cause == "no passwd entry" else NOBODY.pw_uid, public).pid
+    assert not list(public.glob("hsperfdata_*/*"))
+    check_readable(pid, "Idle")
+
+
+@pytest.mark.root
+def test_a_jvm_on_a_full_tmp_is_read_and_its_husk_is_refused(spawn):
+    with isolation.fresh_tmp(size="64k") as tmp:
+        (tmp / "filler").write_bytes(bytes(64 << 10))
+        pid = idle(spawn).pid
+        check_readable(pid, "Idle")
+        husk = tmp / "husk"
+        husk.touch()
+        os.truncate(husk, 32768)
+        assert "only zeros" in refused("dump", husk)
+
+
+def test_a_process_without_counters_is_told_from_a_jvm_without(spawn):
+    needs_ptrace()
+    jvm, other = idle(spawn, "-XX:-UsePerfData"), spawn("sleep", 600)
+    assert "-XX:-UsePerfData" in refused("-gc", jvm.pid)
+    assert "not a JVM" in refused("-gc", other.pid)
+    assert not {jvm.pid, other.pid} & set(listed())
+    assert "no such process" in refused("-gc", 2**31 - 1)
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("reader", [[], NO_TRACING], ids=["mappings", "directory"])
+def test_a_stale_file_does_not_pass_for_the_next_holder_of_its_pid(spawn, fresh_tmp, reader):
+    dead = hold(spawn, named("Dead"), *as_user(NOBODY.pw_uid))
+    dead.kill()
+    dead.wait()
+    written = dead.path.stat().st_mtime
+    wait_until(lambda: (fresh_tmp / "now").touch() or (fresh_tmp / "now").stat().st_mtime > written + 0.05)
+    Path("/proc/sys/kernel/ns_last_pid").write_text(str(dead.pid - 1))
+    heir = spawn(*as_user(NOBODY.pw_uid), "sh", "-c", "echo ready; exec sleep 600")
+    assert heir.read_line() == "ready" and heir.pid == dead.pid
+    assert run(*reader, PDSTAT, "ps").stdout == ""
+    assert f"pid {heir.pid}: " in refusal(run(*reader, PDSTAT, "-gc", heir.pid, check=False))
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("directory_owner", [0, NOBODY.pw_uid, NO_PASSWD_ENTRY])
+@pytest.mark.parametrize("reader", [[], NO_TRACING], ids=["mappings", "directory"])
+def test_a_planted_file_does_not_pass_for_another_user(spawn, fresh_tmp, reader, directory_owner):
+    victim = spawn(*as_user(NOBODY.pw_uid), "sh", "-c", "echo ready; exec sleep 600")
+    victim.read_line()
+    directory = fresh_tmp / "hsperfdata_nobody"
+    directory.mkdir()
+    regions.saved(directory, named("Planted"), name=str(victim.pid))
+    os.chown(directory / str(victim.pid), NO_PASSWD_ENTRY, 0)
+    os.chown(directory, directory_owner, 0)
+    assert run(*reader, PDSTAT, "ps").stdout == ""
+    assert f"pid {victim.pid}: " in refusal(run(*reader, PDSTAT, "dump", victim.pid, check=False))
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("reader", [[], OLD_KERNEL], ids=["plain", "old kernel"])
+@pytest.mark.parametrize("plant", ["file", "symlink", "directory symlink", "fifo", "device"])
+def test_whatever_replaces_the_file_is_not_read(spawn, fresh_tmp, reader, plant):
+    target = hold(spawn, named("Real"))
+    decoys = fresh_tmp / "decoys"
+    decoys.mkdir()
+    regions.saved(decoys, named("Decoy"), name=target.path.name)
+    target.path.unlink()
+    if plant == "file":
+        (decoys / target.path.name).rename(target.path)
+    elif plant == "symlink":
+        target.path.symlink_to(decoys / target.path.name)
+    elif plant == "directory symlink":
+        target.path.parent.rmdir()
+        target.path.parent.symlink_to(decoys)
+    else:
+        os.mknod(target.path, stat.S_IFIFO if plant == "fifo" else stat.S_IFCHR, os.stat("/dev/zero").st_rdev)
+    check_readable(target.pid, "Real", *reader)
+    if plant in ("symlink", "fifo", "device"):
+        assert "not a regular file" in refused("dump", target.path)
+
+
+@pytest.mark.root
+def test_a_tmp_that_is_covered_later_does_not_hide_or_replace_the_region(spawn, fresh_tmp):
+    target = hold(spawn, named("Real"))
+    with isolation.fresh_tmp():
+        hold(spawn, named("Other")).path.rename(target.path)
+        check_readable(target.pid, "Real")
+
+
+@pytest.mark.root
+def test_a_target_that_hangs_does_not_block_a_listing(spawn, fresh_tmp):
+    if not os.path.exists("/dev/fuse"):
+        pytest.skip("needs /dev/fuse")
+    first, hanging, last = (hold(spawn, named(name), "unshare", "--mount") for name in ("First", "Hangs", "Last"))
+    assert hanging.ask("hang tmp") == "done"
+    assert listed() == {first.pid: "First", hanging.pid: "-- process information unavailable", last.pid: "Last"}
+    assert command_of("Last") == "Last"
+
+
+def test_a_process_whose_main_thread_has_ended(spawn):
+    target = hold(spawn, named("Headless"))
+    sampler = spawn(PDSTAT, "-gc", target.pid, 10, 20)
+    sampler.read_line()
+    target.send("end main thread")
+    wait_until(lambda: regions.state(target.pid) == "Z", "the main thread to end")
+    check_readable(target.pid, "Headless")
+    check_readable(target.pid, "Headless", *OLD_KERNEL)
+    assert len(list(iter(sampler.read_line, None))) == 20
+
+
+def test_a_process_that_forbids_tracing_is_found_by_its_file(spawn):
+    target = hold(spawn, named("Guarded"))
+    target.ask("forbid tracing")
+    check_readable(target.pid, "Guarded", *(NO_TRACING if os.geteuid() == 0 else []))
+
+
+def test_neither_a_forked_child_nor_a_reader_passes_for_the_target(spawn):
+    target = hold(spawn, named("Parent"))
+    child = int(target.ask("fork"))
+    jstat = spawn(jdks.jdk().tool("jstat"), "-gc", target.pid, "1s", stderr=subprocess.DEVNULL)
+    jstat.read_line()
+    assert child not in listed() and "not a JVM" in refused("dump", child)
+    assert "Jstat" in counters(jstat.pid)["sun.rt.javaCommand"]
+
+
+def test_reading_leaves_the_target_alone(spawn, tmp_path):
+    needs_ptrace()
+    pids = [idle(spawn, *flags).pid for flags in ([], ["-XX:+PerfDisableSharedMem"])]
+    for arguments in [["ps"], *(["-gc", pid] for pid in pids)]:
+        run("strace", "-f", "-o", tmp_path / "calls", PDSTAT, *arguments, env={"ASAN_OPTIONS": "detect_leaks=0"})
+        calls = (tmp_path / "calls").read_text()
+        assert "/maps" in calls
+        for intrusion in ("kill(", "ptrace(", "flock(", "unlink", "O_RDWR", "O_WRONLY", "process_vm_writev"):
+            assert intrusion not in calls

@@ -1,0 +1,139 @@
+"""pdstat prints what jstat, jps and PerfCounter.print do, byte for byte."""
+import random
+import re
+
+import pytest
+
+from support import jdks, regions
+from support.jvms import idle, oracle
+from support.paths import PDSTAT, SAMPLES
+from support.processes import Process, counters, pdstat, run
+from support.regions import by_pid, named, saved
+
+ALL = "-J-Djstat.showUnsupported=true"
+TABLES = ["-class", "-compiler", "-gc", "-gccapacity", "-gccause", "-gcmetacapacity", "-gcnew", "-gcnewcapacity",
+          "-gcold", "-gcoldcapacity", "-gcutil", "-printcompilation"]
+EVERYTHING = [ALL, "-snap", "-v"]
+MODES = [*([table] for table in TABLES), [ALL, "-classload"], ["-list"], ["-name", "java", "-c", "-s"], EVERYTHING]
+
+
+def same(*arguments):
+    expected = oracle("jstat", *arguments, text=False).stdout
+    assert pdstat(*arguments, text=False).stdout == expected, arguments
+    return expected
+
+
+@pytest.fixture(scope="module")
+def jvm():
+    """A stopped JVM, whose counters stand still."""
+    with Process(*jdks.jdk().java("Churn", 0, flags=["-Xmx64m"])) as process:
+        process.expect("ready")
+        regions.stop(process.pid)
+        yield process.pid
+
+
+@pytest.mark.parametrize("version, collector", jdks.EVERY_COLLECTOR)
+def test_every_option_on_every_collector_live_and_saved(spawn, tmp_path, version, collector):
+    process = spawn(*jdks.jdk(version).java("Churn", 0, flags=["-Xmx128m", *jdks.COLLECTOR_FLAGS[collector]]))
+    process.expect("ready")
+    regions.stop(process.pid)
+    copy = tmp_path / "copy"
+    pdstat("save", process.pid, copy)
+    for mode in MODES:
+        expected = same(*mode, process.pid)
+        assert expected and pdstat(*mode, copy.as_uri(), text=False).stdout == expected, mode
+    same(*EVERYTHING, copy.as_uri())
+    assert pdstat("dump", process.pid).stdout == oracle("jcmd", process.pid, "PerfCounter.print").stdout
+    assert regions.listed("-mlvV")[process.pid] == by_pid(oracle("jps", "-mlvV").stdout)[process.pid]
+
+
+def test_regions_saved_by_other_jvms():
+    if not SAMPLES:
+        pytest.skip("PERFDATA_SAMPLES names no folder of saved regions")
+    files = sorted(SAMPLES.glob("*.hsperfdata"))
+    assert files
+    for file in files:
+        for mode in MODES:
+            assert same(*mode, file.as_uri())
+
+
+@pytest.mark.parametrize("line", [
+    "-options", "-options ignored", f"{ALL} -options", f"-list {ALL} PID",
+    "-gcutil -h2 PID 1 5", "-gcutil -h 1 PID 1ms 2", "-gc -h0 PID 0 3", "-gc PID -1", "-gc PID -1 -1", "-gc PID -5 +2",
+    "-gcnew -a -d -v -c -s -name x PID", "-gcold PID -J-Xmx64m 1s 1",
+    "-snap PID", "-snap -d -t PID", "-snap -d -a -name java.cls PID", r"-snap -name java\.(ci|rt)\..*s$,java.thr PID",
+    "-snap -name (?i)JAVA.CLS PID", r"-snap -name \Qjava.ci\E PID", "-snap -name java.(?!property) PID",
+    r"-snap -name [a-z]{4}\.\w+?\.total PID", "-snap -name cls PID", "-snap -name=Xjava.ci PID",
+    "-name java.cls PID", "-name java.cls -h2 -t PID 1 3", "-name nothing PID 1s", "-name java.rt -constants -v PID",
+    f"{ALL} -name sun.gc.l,sun.perfdata -strings -d PID", f"{ALL} -c -name sun.perfdata PID 1 2",
+    *(f"-gc {vmid}" for vmid in "0PID +PID //PID local:PID local://PID local://PID@localhost PID?mode=r".split()),
+])
+def test_flags_and_vmids(jvm, line):
+    same(*line.replace("PID", str(jvm)).split())
+
+
+@pytest.mark.parametrize("line, message", [
+    ("-t -gc PID", "illegal argument: -gc"), ("-gc -gcutil PID", "illegal argument: -gcutil"),
+    ("-gc -h", "-h requires an integer"), ("-gc -hx PID", "illegal -h argument: x"),
+    ("-gc -h-1 PID", "illegal -h argument: -1"), ("-name", "option argument expected"),
+    ("PID", "-<option>"), ("-t PID", "-<option> required"), ("-gc", "invalid argument count"),
+    ("-gc PID 2 3 4", "invalid argument count"), ("-snap PID 2", "invalid argument count"),
+    ("-list PID 2", "invalid argument count"), ("-gc PID 5 x", "illegal count value: x"),
+    ("-gc PID 1m", "Could not convert interval: 1m"), ("-gc PID 1sec", "interval: 1sec"),
+    ("-name ( PID", "Bad name pattern"), ("-gc -name ( PID", "Bad name pattern"),
+    ("-foo PID", "Unknown option: -foo"), ("-classload PID", "Unknown option"),
+    ("-gc abc", "Malformed VM Identifier: abc"), ("-gc -1", "Malformed"), ("-gc /some/path", "Malformed"),
+    ("-gc file:relative", "absolute path"), ("-gc file:/no/such/file", "No such file"),
+])
+def test_what_jstat_refuses_is_refused_in_one_line(jvm, line, message):
+    words = line.replace("PID", str(jvm)).split()
+    theirs = oracle("jstat", *words, check=False)
+    assert (theirs.returncode, theirs.stdout) == (1, "")
+    assert message in regions.refused(*words)
+
+
+@pytest.mark.parametrize("mode", ["-gcutil -t", "-timestamp", "-timestamp -t"])
+def test_the_timestamp_is_that_of_jstat_25(jvm, mode):
+    jdks.jdk(25)
+    before, ours, after = (output.stdout for output in (
+        oracle("jstat", *mode.split(), jvm), pdstat(*mode.split(), jvm), oracle("jstat", *mode.split(), jvm)))
+    stamp = re.compile(r"(?<![^\n ])[ \d]{13}\.\d(?=[ \n])")
+    assert stamp.sub("STAMP", ours) == stamp.sub("STAMP", before)
+    assert float(stamp.search(before)[0]) <= float(stamp.search(ours)[0]) <= float(stamp.search(after)[0])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
+    generator = random.Random(seed)
+    numbers = [0, 1, -1, 256, 768, 500000, -500000, 1500000, 5 * 10**6, 5 * 10**7, 10**14]
+    texts = ["", "é日本😀", "two\nlines \"quoted\"", b"bad \xff \xe2\x82 \xed\xa0\x80 \xf0\x9f\x98", "x" * 40]
+    values = {name: generator.choice([*numbers, generator.getrandbits(33)] if isinstance(value, int) else texts)
+              for name, value in counters(jvm).items()
+              if generator.random() < 0.9 and not name.startswith("sun.perfdata")}
+    uri = saved(tmp_path, regions.region({**values, **regions.FREQUENCY}, order="<>"[seed % 2]), name="a b%")
+    encoding = ["-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8"]
+    for mode in MODES:
+        same(*mode, *encoding, uri)
+
+
+def test_jps_names_and_flags(spawn):
+    commands = ["p.q.Main a b", "/opt/app-1.2.jar x", "/app.jar", "app.war", "my dir/a.jar", "mod/p.q.Main", "",
+                " lead", ".hidden", "a\\b.C  two", "a/b\\c/", "dot.", "Main ", "Unknown", "Ünï.Cödé é"]
+    options = {"java.rt.vmArgs": "-Da=1\n2\r -Xss1m", "java.rt.vmFlags": "+UseSerialGC"}
+    pids = [regions.hold(spawn, named(command, **options)).pid for command in commands]
+    pids += [regions.hold(spawn, content).pid for content in ({}, named("Bare", **dict.fromkeys(options, "")))]
+    for flags in ["", "-q", "-m", "-l", "-v", "-V", "-Vvlm", "-m -q", "- -ll -J-Xmx64m", "-l localhost"]:
+        ours, theirs = regions.listed(*flags.split()), by_pid(oracle("jps", *flags.split()).stdout)
+        assert [ours[pid] for pid in pids] == [theirs[pid] for pid in pids], flags
+        assert list(ours) == sorted(ours)
+    assert "illegal argument: -ql" in regions.refused("ps", "-ql")
+    assert "invalid argument count" in regions.refused("ps", "localhost", "x")
+
+
+def test_links_named_jstat_and_jps_are_those_tools(spawn, tmp_path, jvm):
+    process = idle(spawn, arguments=["one"])
+    for tool in ("jstat", "jps"):
+        (tmp_path / tool).symlink_to(PDSTAT)
+    assert run(tmp_path / "jstat", "-gc", jvm).stdout == oracle("jstat", "-gc", jvm).stdout
+    assert by_pid(run(tmp_path / "jps", "-m").stdout)[process.pid] == "Idle one"
+    assert "-<option> required" in regions.refusal(run(tmp_path / "jstat", "ps", check=False))
