@@ -1,1 +1,3 @@
 pdstat_main_sources = files('main.cpp', 'subcommands.cpp')
+install_man('pdstat.1')
+install_data('pdstat.bash', rename: 'pdstat', install_dir: get_option('datadir') / 'bash-completion/completions')

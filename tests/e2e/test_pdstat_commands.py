@@ -166,7 +166,7 @@ def test_save_to_a_full_disk_leaves_nothing(tmp_path):
 
 def test_help_manual_and_completion_cover_every_option():
     assert re.fullmatch(r"pdstat \d+\.\d+\.\d+\n", pdstat("--version").stdout)
-    manual = (SOURCE / "jstat_like/cli/pdstat.1").read_text().replace("\\-", "-")
+    manual = (SOURCE / "jstat_like/cli/pdstat.1").read_text().replace("\\-", "-").replace("Fl ", "-")
     usage = pdstat("--help").stdout
     assert "Examples" in usage and pdstat().stdout == usage
     for word in [*pdstat("-options").stdout.split(), *COMMANDS]:

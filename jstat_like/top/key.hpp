@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pdstat::top {
+
+struct Key {
+    enum class Kind : std::uint8_t {
+        letter,
+        up,
+        down,
+        left,
+        right,
+        page_up,
+        page_down,
+        home,
+        end,
+        enter,
+        escape,
+        erase,
+        help,
+        hang_up,
+    };
+
+    Kind kind;
+    char letter = 0;  ///< One byte of what was typed.
+};
+
+}  // namespace pdstat::top

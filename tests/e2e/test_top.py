@@ -1,0 +1,196 @@
+"""pdstat top, in a real terminal."""
+import os
+import re
+import shlex
+import shutil
+import signal
+import time
+
+import pytest
+
+from support import jdks, regions
+from support.jvms import idle
+from support.paths import PDSTAT, SOURCE
+from support.processes import pdstat, run, wait_until
+from support.regions import hold, named, refused
+
+
+class Tmux:
+    """A tmux server of the test's own, whose one pane runs top and then says how it left the terminal."""
+
+    def __init__(self, spawn, folder, arguments, prefix, size):
+        self.socket, self.folder = folder / "socket", folder
+        spawn("tmux", "-S", self.socket, "-f", "/dev/null", "-u", "-D")
+        wait_until(self.socket.exists, "tmux")
+        top = shlex.join(map(str, [*prefix, PDSTAT, "top", *arguments, "100ms"]))
+        script = f"""trap : INT; ulimit -c 0; before=$(stty -g); echo earlier text
+            sh -c 'echo $$ >{folder}/pid; exec "$@"' sh {top}
+            echo "status $?, modes $([ "$before" = "$(stty -g)" ] && echo kept || echo changed)"; exec cat"""
+        self("new-session", "-d", "-x", size[0], "-y", size[1], "sh", "-c", script)
+
+    def __call__(self, *command):
+        return run("tmux", "-S", self.socket, *command).stdout
+
+    def screen(self, *flags):
+        return self("capture-pane", "-p", *flags)
+
+    def shows(self, pattern):
+        """Waits for the pattern, and returns the screen that has it."""
+        def matching():
+            screen = self.screen()
+            return re.search(pattern, screen, re.MULTILINE) and screen
+        try:
+            return wait_until(matching)
+        except AssertionError:
+            raise AssertionError(f"no {pattern!r} in\n{self.screen()}") from None
+
+    def press(self, *keys):
+        self("send-keys", *keys)
+
+    def pid(self):
+        return int((self.folder / "pid").read_text())
+
+
+@pytest.fixture
+def top(spawn, tmp_path_factory):
+    if not shutil.which("tmux"):
+        pytest.skip("needs tmux")
+
+    def start(*arguments, prefix=(), size=(80, 24)):
+        terminal = Tmux(spawn, tmp_path_factory.mktemp("tmux"), arguments, prefix, size)
+        terminal.shows("q Quit")
+        return terminal
+    return start
+
+
+def test_a_jvm_and_guile_in_80_by_24(spawn, top):
+    jvm = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseG1GC"]))
+    guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    terminal = top()
+    figures = r" +[\d.]+M( +\d+\.\d){3,4} +[▁-█]{3,}$"
+    terminal.shows(rf"^ *{jvm.pid} Churn +\S+ +Java {jdks.jdk().version} G1 +■+[─·]*{figures}")
+    terminal.shows(rf"^ *{guile.pid} guile\S* +\S+ +.*Boehm.* [■─·]+{figures}")
+    terminal.press("/", str(jvm.pid), "Enter", "Enter")
+    terminal.shows(r"^  G1 Old Gen +[\d.]+M +[\d.]+M +64\.0M  ■")
+    terminal.shows(r"^  gc_parallel_workers +[\d.]+m?s +\d\.\d\d +\d\.\d\d +[▁-█]+$")
+    terminal.shows(r"^Paused +[\d.]+m?s .*[▁-█]+$")
+    terminal.press("/", "LASTCAUSE")
+    assert "MEMORY" not in terminal.shows(r"COUNTERS  1 of \d+\n^sun.gc.lastCause +\w")
+    jvm.kill()
+    terminal.shows("The process has ended")
+    terminal.press("Escape")
+    terminal.shows("Esc Back")
+    terminal.press("Escape")
+    terminal.shows("No process matches")
+
+
+def test_sorting_filtering_and_help(spawn, top):
+    for name in ("ZqBeta", "ZqGamma", "ZqAlpha"):
+        hold(spawn, named(name))
+    terminal = top("--filter", "zq", "--sort", "pid")
+    terminal.shows(r"PID▲.*\n.*ZqBeta.*\n.*ZqGamma.*\n.*ZqAlpha")
+    terminal.press("s")
+    terminal.shows(r"NAME▲.*\n.*ZqAlpha.*\n.*ZqBeta.*\n.*ZqGamma")
+    terminal.press("Down", "r")
+    terminal.shows(r"NAME▼.*\n.*ZqGamma.*\n.*ZqBeta.*\n.*ZqAlpha")
+    terminal.press("Down", "Left", "Enter")
+    terminal.shows(r"\A\d+ ZqAlpha")
+    terminal.press("?")
+    terminal.shows("^KEYS$")
+    terminal.press("x", "Escape")
+    terminal.shows("PID▲")
+    terminal.press("/", "gx", "BSpace")
+    assert "ZqBeta" not in terminal.shows(r"Filter: zqg_ ")
+    hold(spawn, named("ZqGamma2"))
+    terminal.shows("ZqGamma2")
+
+
+def test_it_scrolls_and_follows_the_size_of_the_window(spawn, top):
+    for number in range(8):
+        hold(spawn, named(f"ZqAVeryLongNameThatDoesNotFitIn{number}"))
+    terminal = top("--filter", "zq", "--sort", "name", size=(140, 8))
+    assert "FitIn5" not in terminal.shows("FitIn4")
+    terminal.press("End")
+    assert "FitIn2" not in terminal.shows("FitIn7")
+    for width, height in ((3, 2), (80, 24)):
+        terminal("resize-window", "-x", width, "-y", height)
+        terminal.shows(r"\Apds$" if width == 3 else r"(.*ZqAVery\w*….*\n){8}")
+    assert terminal.screen().splitlines()[23].endswith("q Quit")
+
+
+def test_the_whole_command_line_is_shown(spawn, top):
+    pid = idle(spawn, arguments=[f"argument-{number:03}" for number in range(120)]).pid
+    terminal = top("--filter", "argument-119", size=(80, 70))
+    terminal.shows(f"^ *{pid} Idle")
+    terminal.press("Enter")
+    assert "argument-118argument-119" in re.sub(r"\s", "", terminal.shows("COMMAND LINE"))
+
+
+def test_odd_names_keep_the_columns_straight(spawn, top):
+    for name in ("Zq\x1b[31m\x07", "Zq日本語", b"Zq\xff"):
+        hold(spawn, named(name))
+    screen = top("--filter", "zq").shows(r"Zq\\xff")
+    assert r"Zq\x1b[31m\x07" in screen
+    rows = [line.replace("日本語", "x" * 6) for line in screen.splitlines()[2:5]]
+    assert len({row.index("Java") for row in rows}) == 1
+
+
+def test_stalled_and_unreadable_processes_are_marked(spawn, top):
+    stalled = hold(spawn, named("Stuck", **{"perfdata.generation": 2, "perfdata.period": 10**8,
+                                            "perfdata.last_tick": time.time_ns() - 10**10}))
+    broken = hold(spawn, named("Broken"))
+    os.truncate(broken.path, 0)
+    terminal = top()
+    terminal.shows(rf"^ *{stalled.pid} Stuck .* stalled +\d\.\d +- +- +-$")
+    terminal.shows(f"^pid {broken.pid}: the file is empty")
+
+
+def test_no_color_and_ascii(spawn, top):
+    idle(spawn)
+    colour = re.compile(r"\x1b\[(\d+;)*[34][0-7][;m]")
+    assert colour.search(top().screen("-e"))
+    plain = top(prefix=["env", "NO_COLOR=1", "LC_ALL=C"])
+    assert plain.shows(r"Idle .* [|.-]{5}").isascii()
+    assert not colour.search(plain.screen("-e")) and "\x1b[7m" in plain.screen("-e").replace("0;7", "7")
+
+
+def test_a_terminal_that_terminfo_does_not_know(spawn, top):
+    first, second = (hold(spawn, named(name)) for name in ("ZqFirst", "ZqSecond"))
+    terminal = top("--filter", "zq", "--sort", "pid", prefix=["env", "TERM=no-such-terminal"])
+    terminal.shows(rf"^ *{first.pid} ZqFirst.*\n *{second.pid} ZqSecond")
+    terminal.press("Down", "Enter")
+    terminal.shows(rf"\A{second.pid} ZqSecond")
+    terminal.press("q")
+    terminal.shows("earlier text\nstatus 0, modes kept")
+
+
+@pytest.mark.parametrize("end, status", [("q", 0), ("C-c", 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129),
+                                         (signal.SIGABRT, 134)])
+def test_the_terminal_is_restored(top, end, status):
+    terminal = top()
+    terminal.press(end) if isinstance(end, str) else os.kill(terminal.pid(), end)
+    assert "earlier text" in terminal.shows(f"status {status}, modes kept")
+    assert terminal("display", "-p", "#{alternate_on} #{cursor_flag} #{keypad_cursor_flag}") == "0 1 0\n"
+
+
+def test_it_ends_with_its_terminal_even_if_it_ignores_the_hang_up(top):
+    terminal = top(prefix=["env", "--ignore-signal=HUP"])
+    pid = terminal.pid()
+    terminal("kill-server")
+
+    def ended():
+        try:
+            return regions.state(pid) == "Z"
+        except OSError:
+            return True
+    wait_until(ended, "top to end")
+
+
+def test_without_a_terminal_it_prints_one_table(spawn):
+    pid = idle(spawn, "-XX:+UseSerialGC").pid
+    for interval in ([], ["50ms"]):
+        header, row = pdstat("top", "--filter", pid, *interval).stdout.splitlines()
+        assert header.split() == ["PID", "NAME", "USER", "RUNTIME", "HEAP", "MAX", "CPU%", "GC%", "PAUSE%", "SAT%"]
+        assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +[\d.]+[BKM] +3\d\.\dM( +(\d+\.\d|-)){{4}}", row)
+    assert "cannot sort by size" in refused("top", "--sort", "size")
+    assert "at least 50ms" in refused("top", 1)
