@@ -127,8 +127,8 @@ void DetailView::add_pauses(const Row& row) {
     add_share("Saturation", "", metrics.ratios.saturation, row.history.saturation);
     for (const Collections& kind : metrics.collections) {
         overview_.push_back(
-            {{fmt::format("{}{:>9}  in {} collections", fit(displayable(kind.name), label_width),
-                          time_text(kind.time), kind.count)}});
+            {{fmt::format("{}{:>9}  in {} collection{}", fit(displayable(kind.name), label_width),
+                          time_text(kind.time), kind.count, kind.count == 1 ? "" : "s")}});
     }
 }
 
