@@ -1,1 +1,2 @@
 subdir('serve')
+subdir('pdstat')

@@ -1,0 +1,121 @@
+"""Each pdstat command beside its counterpart in the newest JDK, in time and peak memory."""
+import contextlib
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.row import Row
+from support import jdks, regions
+from support.jvms import idle
+from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT
+from support.processes import Process, run
+
+HELPERS = BUILD / "tests" / "benchmarks" / "pdstat"
+Spawn = Callable[..., Process]
+Command = list[object]
+
+
+@dataclass(frozen=True)
+class Cost:
+    milliseconds: float
+    mebibytes: float
+
+
+@contextlib.contextmanager
+def processes() -> Iterator[Spawn]:
+    with contextlib.ExitStack() as stack:
+        yield lambda *command, **options: stack.enter_context(Process(*command, **options))
+
+
+def costs(*commands: tuple[int, Command]) -> list[Cost]:
+    """The median cost of each command. They take turns, each with its number of runs, five times."""
+    runs: list[list[list[float]]] = [[] for _ in commands]
+    for _ in range(5):
+        for results, (count, command) in zip(runs, commands):
+            lines = run(HELPERS / "time_runs", count, *command).stdout.splitlines()
+            results += [list(map(float, line.split())) for line in lines]
+    return [Cost(statistics.median(time for time, _ in results) / 1000,
+                 statistics.median(peak for _, peak in results) / 1024) for results in runs]
+
+
+def versus(job: str, ours: Command, tool: str, theirs: Command, target: float | None = None, runs: int = 20) -> Row:
+    jdk = jdks.jdk()
+    we, they = costs((runs, [PDSTAT, *ours]), (1, [jdk.tool(tool), *theirs]))
+    return Row(job, we.milliseconds, "ms", f"{tool} {jdk.version}", they.milliseconds, target,
+               f"{we.mebibytes:.1f} MiB against {they.mebibytes:.0f}")
+
+
+def alone(job: str, ours: Command, runs: int = 20) -> Row:
+    (we,) = costs((runs, [PDSTAT, *ours]))
+    return Row(job, we.milliseconds, "ms", note=f"{we.mebibytes:.1f} MiB")
+
+
+def cpu_microseconds(pid: int) -> float:
+    return sum(int(file.read_text().split()[0]) for file in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1000
+
+
+def polling(spawn: Spawn, pid: int) -> Row:
+    """Counts only after the first rows, so without either's start-up."""
+    samples = 10
+    times = []
+    for tool in (PDSTAT, jdks.jdk().tool("jstat")):
+        with spawn(tool, "-gcutil", pid, "1s") as poller:
+            for _ in range(4):
+                poller.read_line()
+            before = cpu_microseconds(poller.pid)
+            for _ in range(samples):
+                poller.read_line()
+            times.append((cpu_microseconds(poller.pid) - before) / samples)
+    return Row("CPU for a row of -gcutil PID 1s", times[0], "µs", f"jstat {jdks.jdk().version}", times[1], 40)
+
+
+def one_jvm() -> Iterator[Row]:
+    with processes() as spawn, tempfile.TemporaryDirectory() as folder:
+        jvm = spawn(*jdks.jdk().java("Churn", 0, flags=["-Xmx128m"]))
+        jvm.expect("ready")
+        table: Command = ["-gcutil", jvm.pid]
+        yield versus("pdstat -gcutil PID", table, "jstat", table, 120, runs=100)
+        ours, empty = costs((200, [PDSTAT, *table]), (200, [HELPERS / "empty"]))
+        yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program", empty.milliseconds, 1 / 1.5)
+        yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 2, 1)
+        yield polling(spawn, jvm.pid)
+        yield versus("pdstat -snap PID", ["-snap", jvm.pid], "jstat", ["-snap", jvm.pid])
+        yield versus("pdstat dump PID", ["dump", jvm.pid], "jcmd", [jvm.pid, "PerfCounter.print"])
+        yield alone("pdstat cpu PID", ["cpu", jvm.pid])
+        yield alone("pdstat save PID FILE", ["save", "--force", jvm.pid, Path(folder) / "copy"])
+
+
+def hard_targets() -> Iterator[Row]:
+    with processes() as spawn:
+        table: Command = ["-gcutil", idle(spawn, "-Dmappings=30000").pid]
+        yield versus("pdstat -gcutil, a JVM with 30,000 mappings", table, "jstat", table)
+        yield alone("pdstat -gcutil, -XX:+PerfDisableSharedMem", ["-gcutil", idle(spawn, "-XX:+PerfDisableSharedMem").pid])
+        for count in (1_000, 100_000):
+            pid = regions.hold(spawn, {f"app.shard{number}.requests": number for number in range(count)}).pid
+            yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd", [pid, "PerfCounter.print"], runs=3)
+
+
+def listings() -> Iterator[Row]:
+    with processes() as spawn:
+        idle(spawn)
+        yield versus("pdstat ps, 1 JVM", ["ps"], "jps", [])
+        for _ in range(9):
+            idle(spawn)
+        yield versus("pdstat ps, 10 JVMs", ["ps"], "jps", [], 40)
+        yield alone("pdstat top into a pipe, 10 JVMs", ["top"])
+        for _ in range(2000):
+            spawn("sleep", 600, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        yield versus("pdstat ps, 10 JVMs among 2,000 other processes", ["ps"], "jps", [], 5, runs=5)
+    for count in (100, 1000):
+        with processes() as spawn:
+            fleet = spawn(BUILT_WORKLOADS / "fleet", count, 0)
+            fleet.expect("ready")
+            yield versus(f"pdstat ps, {count:,} publishers", ["ps"], "jps", [], runs=3)
+            fleet.communicate()
+
+
+def rows() -> list[Row]:
+    return [*one_jvm(), *hard_targets(), *listings()]

@@ -1,0 +1,4 @@
+# Static, so that its own memory does not count towards the peak of what it starts.
+executable('time_runs', 'time_runs.cpp', link_args: sanitized ? [] : '-static')
+executable('empty', 'empty.c', link_args: sanitized ? [] : '-static')
+executable('time_snapshots', 'time_snapshots.cpp', dependencies: perfdata_internal)
