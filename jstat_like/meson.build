@@ -24,7 +24,7 @@ subdir('cli')
 executable(
   'pdstat', pdstat_main_sources,
   dependencies: [pdstat_internal, cli11],
-  # The sanitizers' runtimes cannot be linked statically.
-  link_args: sanitized ? [] : ['-static', '-Wl,--gc-sections'],
+  link_args: pdstat_link_args,
+  link_depends: start_up_script,
   install: true,
 )

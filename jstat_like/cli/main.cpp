@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jstat_like/cli/deferred_constructors.hpp"
 #include "jstat_like/cli/subcommands.hpp"
 #include "jstat_like/cli/usage.hpp"
 #include "jstat_like/common/output.hpp"
@@ -21,6 +22,9 @@ void run_jstat(std::span<const std::string_view> words) {
     } else if (arguments.mode == jstat::Mode::version) {
         print("pdstat " PERFDATA_VERSION "\n");
     } else {
+        if (arguments.pattern) {
+            run_deferred_constructors();
+        }
         jstat::run(arguments);
     }
 }
@@ -40,6 +44,7 @@ void dispatch(int argc, const char* const* argv) {
     } else if (words.front() == "run") {
         run_program(std::span{words}.subspan(1));
     } else {
+        run_deferred_constructors();
         run_subcommand(argc, argv);
     }
 }
