@@ -4,6 +4,7 @@ import os
 import pytest
 
 from support import isolation
+from support.hosts import Hosts
 from support.processes import spawner
 
 
@@ -30,3 +31,9 @@ def spawn():
     """Starts a Process that is killed when the test ends."""
     with spawner() as start:
         yield start
+
+
+@pytest.fixture(params=["api", "libgc"])
+def hosts(request, spawn):
+    """Runs the test once through the C++ API and once through the libgc preload."""
+    return Hosts(request.param, spawn)

@@ -1,6 +1,8 @@
 if get_option('tests')
   doctest = dependency('doctest', include_type: 'system')
-  rapidcheck = dependency('rapidcheck', include_type: 'system', required: not meson.is_cross_build())
+  # RapidCheck is a compiled library, which a cross build lacks.
+  rapidcheck = dependency(meson.is_cross_build() ? '' : 'rapidcheck', required: not meson.is_cross_build(),
+                          include_type: 'system')
   doctest_main = declare_dependency(
     link_with: static_library('doctest_main', 'support/doctest_main.cpp', dependencies: doctest),
     dependencies: [doctest, perfdata_internal],

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 
@@ -19,7 +18,6 @@ std::string own_command_line() {
     std::array<char, 1032> buffer{};
     std::string line{os::read_start(AT_FDCWD, "/proc/thread-self/cmdline", buffer).value_or("")};
     line.erase(line.find_last_not_of('\0') + 1);
-    std::ranges::replace(line, '\0', ' ');
     return line;
 }
 

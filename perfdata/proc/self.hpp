@@ -15,7 +15,7 @@ namespace perfdata::proc {
 /// A link to the running program.
 inline constexpr const char* own_executable = "/proc/self/exe";
 
-/// The first kilobyte of the command line, with spaces between its words.
+/// The first kilobyte of the command line, with NULs between its words.
 [[nodiscard]] std::string own_command_line();
 
 /// Opens no descriptor.

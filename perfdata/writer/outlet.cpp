@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "perfdata/writer/memory_home.hpp"
 
 namespace perfdata::detail {
@@ -9,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto retry_interval = 500ms;
+constexpr auto longest_retry_delay = 500ms;
 constexpr std::size_t word_bytes = sizeof(std::int64_t);
 
 }  // namespace
@@ -74,7 +76,6 @@ bool Outlet::move_to(std::unique_ptr<Home> home, Image& image) {
 }
 
 void Outlet::move_to_file(Image& image, Descriptors descriptors) {
-    next_attempt_ = std::chrono::steady_clock::now() + retry_interval;
     try {
         std::unique_ptr<Home> home;
         run_with(descriptors, [&] {
@@ -87,7 +88,10 @@ void Outlet::move_to_file(Image& image, Descriptors descriptors) {
             throw std::runtime_error{"it was truncated as soon as it was made"};
         }
         problem_.clear();
+        retry_delay_ = 0ms;
     } catch (const std::runtime_error& error) {
+        next_attempt_ = std::chrono::steady_clock::now() + retry_delay_;
+        retry_delay_ = std::min(retry_delay_ * 4 + 1ms, longest_retry_delay);
         problem_ = fmt::format("cannot publish to {}: {}", path(), error.what());
     }
 }

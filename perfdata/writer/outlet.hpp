@@ -64,6 +64,7 @@ private:
     bool home_is_whole_ = false;
     Extent sent_;
     std::chrono::steady_clock::time_point next_attempt_;
+    std::chrono::milliseconds retry_delay_{0};
     std::string problem_;
 };
 

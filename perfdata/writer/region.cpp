@@ -32,6 +32,17 @@ std::size_t capacity_for(const RegionOptions& options) {
     return format::round_up(options.capacity_bytes, static_cast<std::size_t>(::getpagesize()));
 }
 
+/// The command line, in a form from which jps gets the program's name. It takes the first word for a class,
+/// and would show `guile-3.0` as `0`.
+std::string default_command() {
+    std::string line = proc::own_command_line();
+    const std::span program = std::span{line}.first(std::string_view{line.c_str()}.size());
+    std::ranges::replace(program, ' ', '_');
+    std::ranges::replace(program.subspan(line.rfind('/', program.size()) + 1), '.', '_');
+    std::ranges::replace(line, '\0', ' ');
+    return line;
+}
+
 }  // namespace
 
 /// A Region's state, with the entries that every region has.
@@ -97,7 +108,7 @@ private:
         // A leading zero says that we accept no attach, which keeps jcmd and jstack from sending SIGQUIT.
         add(names::capabilities, Units::string, Variability::constant, std::string(64, '0'));
         add(names::vm_flags, Units::string, Variability::constant, std::string{});
-        command = add_description(names::command, proc::own_command_line());
+        command = add_description(names::command, default_command());
         runtime_options = add_description(names::vm_arguments, "");
     }
 

@@ -1,1 +1,2 @@
 executable('fleet', 'fleet.cpp', dependencies: perfdata_internal)
+subdir('host')

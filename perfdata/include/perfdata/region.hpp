@@ -69,7 +69,8 @@ public:
     /// Runs a tick now: when it returns, readers see all that happened before the call.
     void publish() const noexcept;
 
-    /// Stops publishing and removes the file, as the destructor and `exit` do. No callback runs afterwards.
+    /// Stops publishing and removes the file, as the destructor and `exit` do. It waits for a tick in
+    /// progress, so hold no lock that a callback takes. No callback runs afterwards.
     void close() const noexcept;
 
     /// In the child of a fork, such as a daemon, carries on with the same values under the new pid.

@@ -1,0 +1,101 @@
+"""The writer: `add`, `set`, the GC hooks, a tick and an idle region."""
+import json
+import statistics
+import tempfile
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.row import Row
+from support.hosts import workload
+from support.paths import BUILD
+from support.processes import Process, run
+
+THREADS = (1, 2, 16)
+LANGUAGES = {"cpp": "C++", "c": "C"}
+
+
+@dataclass(frozen=True)
+class Result:
+    nanoseconds: float
+    lost: float
+
+
+def measure(linking: str, names: str, clock: str = "cpu_time") -> dict[str, Result]:
+    """The medians of interleaved repetitions."""
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "mmv").mkdir()
+        settings = Path(folder) / "pcp.conf"
+        settings.write_text(f"PCP_TMP_DIR={folder}\n")
+        output = run(BUILD / "tests/benchmarks/writer" / f"writer_bench_{linking}", f"--benchmark_filter={names}",
+                     "--benchmark_format=json", "--benchmark_min_time=0.05", "--benchmark_repetitions=7",
+                     "--benchmark_enable_random_interleaving", env={"PCP_CONF": str(settings)}, timeout=600)
+    runs = defaultdict(list)
+    for entry in json.loads(output.stdout)["benchmarks"]:
+        if entry["run_type"] == "iteration":
+            assert "error_message" not in entry, entry
+            runs[entry["run_name"]].append(entry)
+    return {name: Result(statistics.median(entry[clock] for entry in entries),
+                         max(entry.get("lost", 0) for entry in entries)) for name, entries in runs.items()}
+
+
+def update_rows(linking: str, results: dict[str, Result]) -> list[Row]:
+    rows = []
+    for threads in THREADS:
+        def of(name: str) -> Result:
+            return results[f"{name}/threads:{threads}"]
+
+        mmv = of("add_mmv")
+        others = (f"prometheus-cpp {of('add_prometheus').nanoseconds:.3g} ns; "
+                  f"MMV {mmv.nanoseconds:.3g} ns, loses {mmv.lost:.0%}")
+        lossless = min(("fetch_add", of("add_atomic")), ("prometheus-cpp", of("add_prometheus")),
+                       key=lambda peer: peer[1].nanoseconds)
+        for key, language in LANGUAGES.items():
+            ours = of(f"add_{key}")
+            assert ours.lost == 0
+            rows.append(Row(f"add, {language}, {linking}, {threads} thr", ours.nanoseconds, "ns", lossless[0],
+                            lossless[1].nanoseconds, 4 if key == "cpp" else 2, others if key == "cpp" else ""))
+        for key, language in LANGUAGES.items():
+            rows.append(Row(f"set, {language}, {linking}, {threads} thr", of(f"set_{key}").nanoseconds, "ns",
+                            "prometheus-cpp", of("set_prometheus").nanoseconds,
+                            note=f"MMV {of('set_mmv').nanoseconds:.3g} ns" if key == "cpp" else ""))
+    return rows
+
+
+def hook_rows(linking: str, results: dict[str, Result]) -> list[Row]:
+    clocks = results["two_cpu_clock_reads"].nanoseconds
+    return [Row(f"pause hooks, {language}, {linking}", results[f"pause_{key}"].nanoseconds - clocks, "ns",
+                "budget", 150, 1, f"beyond {clocks:.0f} ns for two CPU-clock calls")
+            for key, language in LANGUAGES.items()]
+
+
+def tick_rows() -> list[Row]:
+    results = measure("static", "tick", clock="real_time")
+    cost = {size: results[f"tick/{size}/manual_time"].nanoseconds / 1000 for size in (10, 100, 1000, 10_000, 100_000)}
+    rows = [Row(f"tick, {size:,} changed counters", cost[size], "µs") for size in (10, 100)]
+    return rows + [Row(f"tick, {size:,} changed counters", cost[size], "µs", "100 counters, scaled",
+                       cost[100] * size / 100, 1) for size in (1000, 10_000, 100_000)]
+
+
+def idle_row() -> Row:
+    with Process(workload("api_host")) as host:
+        host.read_line()
+        assert host.ask("fill 200") == "ok"
+
+        def cpu_seconds() -> float:
+            files = Path(f"/proc/{host.pid}/task").glob("*/schedstat")
+            return sum(int(file.read_text().split()[0]) for file in files) / 1e9
+
+        before, started = cpu_seconds(), time.monotonic()
+        time.sleep(10)
+        share = (cpu_seconds() - before) / (time.monotonic() - started)
+    return Row("idle region, 200 counters", 100 * share, "% of a core", "budget", 0.1, 1)
+
+
+def rows() -> list[Row]:
+    results = {linking: measure(linking, "add|set|pause|clock") for linking in ("static", "shared")}
+    updates = sorted((row for linking in results for row in update_rows(linking, results[linking])),
+                     key=lambda row: row.job.rsplit(",", 1)[0])
+    hooks = [row for linking in results for row in hook_rows(linking, results[linking])]
+    return [*updates, *hooks, *tick_rows(), idle_row()]

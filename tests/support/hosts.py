@@ -1,0 +1,81 @@
+"""The programs of tests/workloads/host, which publish through the C++ API or the libgc preload."""
+import json
+import os
+import pwd
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT
+from support.processes import pdstat, wait_until
+
+COLLECTIONS = "sun.gc.collector.1.invocations"
+PRELOAD = BUILD / "collectors" / "libgc" / "libperfdata-libgc.so"
+
+
+def sanitizers():
+    options = json.loads((BUILD / "meson-info" / "intro-buildoptions.json").read_text())
+    value = next(option["value"] for option in options if option["name"] == "b_sanitize")
+    return "" if value == "none" else value
+
+
+def skip_if_sanitized(reason):
+    if sanitizers():
+        pytest.skip(f"{reason} under a sanitizer")
+
+
+def workload(name):
+    if not (BUILT_WORKLOADS / "host" / name).exists():
+        skip_if_sanitized(f"{name} cannot run")
+    return BUILT_WORKLOADS / "host" / name
+
+
+def region_directory():
+    return Path("/tmp") / f"hsperfdata_{pwd.getpwuid(os.geteuid()).pw_name}"
+
+
+def region_file(process):
+    return region_directory() / str(process.pid)
+
+
+def published(target, name=COLLECTIONS):
+    """One counter, or None while it cannot be read."""
+    result = pdstat("dump", "--json", target, check=False)
+    return json.loads(result.stdout)["counters"].get(name) if result.returncode == 0 else None
+
+
+class Hosts:
+    """Starts hosts of one kind: "api" or "libgc"."""
+
+    def __init__(self, kind, spawn):
+        self.kind = kind
+        self._spawn = spawn
+
+    def command(self, plain=False):
+        program = workload(f"{self.kind}_host")
+        if self.kind == "api":
+            return ["env", "HOST_PLAIN=1", program] if plain else [program]
+        return [program] if plain else [PDSTAT, "run", "--", program]
+
+    def start(self, *wrapper, plain=False, period=None, env=None):
+        """`plain` leaves perfdata out."""
+        settings = {**(env or {}), **({} if period is None else {"PERFDATA_PERIOD_MS": str(period)})}
+        host = self._spawn(*wrapper, *self.command(plain), env=settings, stderr=subprocess.PIPE)
+        assert host.read_line() == "ready"
+        return host
+
+
+def collect_and_see(host, target=None, times=3):
+    """Has the host collect, and waits until a reader sees exactly its count."""
+    count = int(host.ask(f"collect {times}"))
+    wait_until(lambda: published(target or host.pid) == count, f"{count} collections to show")
+    return count
+
+
+def finish(host):
+    """Ends a host normally, and checks that perfdata printed nothing into its output."""
+    host.stdin.close()
+    assert host.read_line().startswith("exit handler")
+    assert host.read_line() is None
+    assert (host.wait(), host.stderr.read()) == (0, b"")

@@ -1,0 +1,224 @@
+// A host for the fault tests. It answers each line "COMMAND [NUMBER]" on stdin with one line on stdout.
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <functional>
+#include <iostream>
+#include <map>
+#include <sstream>
+#include <string>
+#include <thread>
+
+#include "tests/workloads/host/subject.hpp"
+
+// NOLINTBEGIN(concurrency-mt-unsafe): the tests are about exit
+namespace {
+
+using namespace std::chrono_literals;
+using std::to_string;
+using std::chrono::milliseconds;
+
+void say(const std::string& line) { std::cout << line << '\n' << std::flush; }
+
+bool has_input() {
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    return ::poll(&input, 1, 0) != 0;
+}
+
+std::string collect(int times) {
+    for (int done = 0; done < times; ++done) {
+        subject::collect();
+    }
+    return to_string(subject::collections());
+}
+
+/// Collects until another command comes.
+std::string stay_busy(int /*unused*/) {
+    say("busy");
+    while (!has_input()) {
+        subject::collect();
+    }
+    return collect(0);
+}
+
+/// The longest that one kind of operation has taken.
+struct Worst {
+    void time(const std::function<void()>& operation) {
+        const auto before = std::chrono::steady_clock::now();
+        operation();
+        longest =
+            std::max(longest, std::chrono::floor<milliseconds>(std::chrono::steady_clock::now() - before));
+        std::this_thread::sleep_for(1ms);
+    }
+
+    milliseconds longest{};
+};
+
+std::atomic<int>* map_own_file() {
+    const int file = ::open("/tmp/direct", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    ::posix_fallocate(file, 0, 4096);
+    return static_cast<std::atomic<int>*>(::mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+}
+
+/// Until another command comes, times collections, `fork` and `mmap`. With `store_directly`, each collection
+/// also writes to a mapped file in /tmp, as HotSpot's do.
+std::string probe(int store_directly) {
+    std::atomic<int>* cell = store_directly != 0 ? map_own_file() : nullptr;
+    Worst hooks;
+    Worst forks;
+    Worst maps;
+    std::jthread mapper{[&](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            maps.time(
+                [] { ::munmap(::mmap(nullptr, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 4096); });
+        }
+    }};
+    say("probing");
+    while (!has_input()) {
+        hooks.time([&] {
+            subject::collect();
+            if (cell != nullptr) {
+                ++*cell;
+            }
+        });
+        forks.time([] {
+            const pid_t child = ::fork();
+            if (child == 0) {
+                ::_exit(0);
+            }
+            ::waitpid(child, nullptr, 0);
+        });
+    }
+    mapper = {};
+    return to_string(hooks.longest.count()) + ' ' + to_string(forks.longest.count()) + ' ' +
+           to_string(maps.longest.count());
+}
+
+/// The child takes over the conversation, and the parent goes on once it has exited.
+std::string fork_child(int publishes) {
+    const pid_t child = ::fork();
+    if (child == 0) {
+        if (publishes != 0) {
+            subject::continue_in_child();
+        }
+        return to_string(::getpid());
+    }
+    int status = 0;
+    ::waitpid(child, &status, 0);
+    return "child ended " + to_string(status);
+}
+
+constexpr int reused_descriptors = 20;
+
+/// Does what a daemon does: closes every descriptor, and opens files of its own under the same numbers.
+std::string reuse_descriptors(int /*unused*/) {
+    ::closefrom(STDERR_FILENO + 1);
+    for (int opened = 0; opened < reused_descriptors; ++opened) {
+        if (::memfd_create("hosts-own", 0) < 0) {
+            return "failed";
+        }
+    }
+    return "ok";
+}
+
+std::string check_descriptors(int /*unused*/) {
+    for (int fd = STDERR_FILENO + 1; fd <= STDERR_FILENO + reused_descriptors; ++fd) {
+        struct stat file{};
+        if (::fstat(fd, &file) != 0 || file.st_size != 0) {
+            return "descriptor " + to_string(fd) + " was touched";
+        }
+    }
+    return "ok";
+}
+
+/// Blocks SIGTERM and takes it a while later, which works only if no other thread leaves it unblocked.
+std::string wait_for_sigterm(int /*unused*/) {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    ::sigaddset(&signals, SIGTERM);
+    ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    ::kill(::getpid(), SIGTERM);
+    std::this_thread::sleep_for(50ms);
+    const int taken = ::sigwaitinfo(&signals, nullptr);
+    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    return "got " + to_string(taken);
+}
+
+/// The blocked, pending and handled signals of this thread.
+std::string describe_signals(int /*unused*/) {
+    sigset_t blocked;
+    sigset_t pending;
+    ::pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
+    ::sigpending(&pending);
+    std::string description;
+    for (int signal = 1; signal < 32; ++signal) {
+        struct sigaction action{};
+        ::sigaction(signal, nullptr, &action);
+        description += to_string(::sigismember(&blocked, signal) + 2 * ::sigismember(&pending, signal) +
+                                 (action.sa_handler != SIG_DFL ? 4 : 0));
+    }
+    return description;
+}
+
+/// Ends the main thread, and leaves one that ends when stdin does.
+[[noreturn]] std::string exit_main_thread(int /*unused*/) {
+    std::thread{[] {
+        say("main has left");
+        for (char byte = 0; ::read(STDIN_FILENO, &byte, 1) > 0;) {
+        }
+        std::printf("buffered until exit\n");
+    }}.detach();
+    ::pthread_exit(nullptr);
+}
+
+std::string burn_cpu(int time) {
+    for (const auto end = std::clock() + time * (CLOCKS_PER_SEC / 1000); std::clock() < end;) {
+    }
+    return "ok";
+}
+
+}  // namespace
+
+int main() {
+    // Unbuffered, so that has_input() and a child see each command.
+    std::setvbuf(stdin, nullptr, _IONBF, 0);
+    std::atexit([] { std::printf("exit handler: %s\n", describe_signals(0).c_str()); });
+    const std::map<std::string, std::string (*)(int)> commands{
+        {"collect", collect},
+        {"busy", stay_busy},
+        {"probe", probe},
+        {"fork", fork_child},
+        {"reuse-descriptors", reuse_descriptors},
+        {"check-descriptors", check_descriptors},
+        {"sigwait", wait_for_sigterm},
+        {"signals", describe_signals},
+        {"pthread_exit", exit_main_thread},
+        {"burn", burn_cpu},
+        {"setuid", [](int user) { return to_string(::setuid(static_cast<uid_t>(user))); }},
+        {"exit", [](int status) -> std::string { std::exit(status); }},
+        {"_exit", [](int status) -> std::string { ::_exit(status); }},
+        {"exec", [](int /*unused*/) { return to_string(::execl("/proc/self/exe", "host", nullptr)); }},
+    };
+    subject::start();
+    say("ready");
+    for (std::string line; std::getline(std::cin, line);) {
+        std::string command;
+        int number = 0;
+        std::istringstream{line} >> command >> number;
+        const auto found = commands.find(command);
+        say(found != commands.end() ? found->second(number) : subject::answer(command, number));
+    }
+}
+// NOLINTEND(concurrency-mt-unsafe)

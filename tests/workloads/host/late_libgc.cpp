@@ -1,0 +1,18 @@
+// Loads the plug-in that its argument names, and has it collect three times. The plug-in brings libgc.
+#include <dlfcn.h>
+
+#include <cstdio>
+
+int main(int argc, char** argv) {
+    void* plugin = argc > 1 ? ::dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : nullptr;
+    auto* collect =
+        plugin != nullptr ? reinterpret_cast<unsigned long (*)()>(::dlsym(plugin, "collect")) : nullptr;
+    if (collect == nullptr) {
+        return 1;
+    }
+    collect();
+    collect();
+    std::printf("%lu\n", collect());
+    std::fflush(stdout);
+    std::getchar();
+}
