@@ -1,2 +1,3 @@
 subdir('serve')
 subdir('pdstat')
+subdir('writer')
