@@ -4,7 +4,7 @@
    constructors that CLI11, Beast and Xpressive bring along are set aside for deferred_constructors.cpp. */
 SECTIONS {
   .text.start_up : {
-    EXCLUDE_FILE(*name_pattern* *counter_modes*) *.a.p/jstat_*(.text .text._*)
+    EXCLUDE_FILE(*name_pattern* *counter_modes* *options_file*) *.a.p/jstat_*(.text .text._*)
     *cli_main.cpp.o(.text .text.startup* .text._*)
     *.a.p/common_*(.text .text._*)
     *.a.p/ps_*(.text .text._*)

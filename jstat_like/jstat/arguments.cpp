@@ -21,11 +21,14 @@ using Words = std::span<const std::string_view>;
 /// Takes out the words that may stand anywhere.
 std::vector<std::string_view> take_free_words(Words words, Arguments& arguments) {
     constexpr std::string_view show_unsupported = "-J-Djstat.showUnsupported=";
+    constexpr std::string_view home = "-J-Duser.home=";
     std::vector<std::string_view> rest;
     for (const std::string_view word : words) {
         if (word.starts_with(show_unsupported)) {
             arguments.show_unsupported =
                 ::strcasecmp(std::string{word.substr(show_unsupported.size())}.c_str(), "true") == 0;
+        } else if (word.starts_with(home)) {
+            arguments.home = word.substr(home.size());
         } else if (word == "--json" || word == "--csv") {
             const Format format = word == "--json" ? Format::json : Format::csv;
             if (arguments.format != Format::text && arguments.format != format) {

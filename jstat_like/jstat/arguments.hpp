@@ -18,6 +18,7 @@ struct Arguments {
     Mode mode = Mode::help;
     std::string_view option;                  ///< The table's, without its dash.
     std::optional<std::string_view> pattern;  ///< `-name`
+    std::optional<std::string_view> home;     ///< `-J-Duser.home`
     std::string_view vmid;
     Schedule schedule;
     Format format = Format::text;

@@ -206,9 +206,9 @@ Formula formula_of(const Definition& column) {
         case Shows::percent:  // `used / capacity * 100` would round differently from jstat
             return (1 - (first - Formula::counter(column.other_counter)) / first) * 100;
         case Shows::gc_seconds:
-            return (Formula::counter_or_zero(collectors[0].time) +
-                    Formula::counter_or_zero(collectors[1].time) +
-                    Formula::counter_or_zero(collectors[2].time)) /
+            return (Formula::counter(collectors[0].time) + Formula::counter(collectors[1].time) +
+                    Formula::counter(collectors[2].time))
+                       .with_zero_for_missing() /
                    Formula::counter(frequency);
         default:
             return sum();
@@ -224,8 +224,6 @@ Column column_of(const Definition& column) {
             .value_align = column.shows == Shows::text ? Align::left : Align::right};
 }
 
-}  // namespace
-
 Column timestamp_column() {
     return {.header = "Timestamp",
             .formula = (Formula::now() - Formula::counter(start_time)) / 1000,
@@ -234,8 +232,10 @@ Column timestamp_column() {
             .header_align = Align::left};
 }
 
+}  // namespace
+
 std::optional<std::vector<Column>> columns_of(std::string_view option, bool show_unsupported) {
-    if (option == "timestamp") {
+    if (option == timestamp_option) {
         return std::vector{timestamp_column()};
     }
     const auto* table = std::ranges::find(tables, option, &Table::option);

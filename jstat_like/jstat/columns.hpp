@@ -11,7 +11,7 @@
 
 namespace pdstat::jstat {
 
-enum class Align : std::uint8_t { left, centre, right };
+enum class Align : std::uint8_t { left, centre, right, unpadded };
 
 struct Column {
     std::string_view header;
@@ -22,8 +22,8 @@ struct Column {
     Align value_align = Align::right;
 };
 
-/// The column that `-t` adds.
-[[nodiscard]] Column timestamp_column();
+/// The option, never listed, whose column `-t` adds.
+inline constexpr std::string_view timestamp_option = "timestamp";
 
 /// The columns of an option such as `gcutil`. Nothing if there is no such option.
 [[nodiscard]] std::optional<std::vector<Column>> columns_of(std::string_view option, bool show_unsupported);

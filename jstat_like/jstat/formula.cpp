@@ -14,8 +14,12 @@ Formula Formula::counter(std::string_view name) {
     return Formula{Step{.kind = Kind::counter, .number = unknown, .name = name}};
 }
 
-Formula Formula::counter_or_zero(std::string_view name) {
-    return Formula{Step{.kind = Kind::counter, .number = 0, .name = name}};
+Formula Formula::with_zero_for_missing() const {
+    Formula lenient = *this;
+    for (Step& step : lenient.steps_) {
+        step.number = step.kind == Kind::counter ? 0 : step.number;
+    }
+    return lenient;
 }
 
 Formula Formula::now() { return Formula{Step{.kind = Kind::now}}; }

@@ -21,8 +21,6 @@ public:
 
     /// A counter's value. The name must outlive the formula.
     [[nodiscard]] static Formula counter(std::string_view name);
-    /// Likewise, but zero if the counter is missing.
-    [[nodiscard]] static Formula counter_or_zero(std::string_view name);
     /// Our wall clock, in whole milliseconds since 1970.
     [[nodiscard]] static Formula now();
 
@@ -38,6 +36,9 @@ public:
     friend Formula operator/(Formula left, const Formula& right) {
         return join(std::move(left), Kind::divide, right);
     }
+
+    /// This formula, with zero in place of any counter that is missing.
+    [[nodiscard]] Formula with_zero_for_missing() const;
 
     /// Text only if the formula is one string counter.
     [[nodiscard]] Value evaluate(const perfdata::Snapshot& snapshot) const;

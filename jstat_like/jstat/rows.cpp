@@ -24,7 +24,7 @@ std::size_t java_length(std::string_view text) {
 
 /// Appends `text`, padded to `width`, and a space.
 void append_cell(std::string& line, std::string_view text, std::size_t width, Align align) {
-    const std::size_t padding = width - std::min(width, java_length(text));
+    const std::size_t padding = align == Align::unpadded ? 0 : width - std::min(width, java_length(text));
     const std::size_t before = align == Align::left ? 0 : padding / (align == Align::centre ? 2 : 1);
     line.append(before, ' ').append(text).append(padding - before + 1, ' ');
 }

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <csignal>
 #include <memory>
@@ -55,6 +56,12 @@ private:
     sigset_t before_{};
 };
 
+/// A thread costs as much to start as several steps do to run.
+std::size_t first_workers(std::size_t count) {
+    const std::size_t useful = std::min<std::size_t>(count / 256, 4);
+    return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
+}
+
 void add_worker(const std::shared_ptr<Loop>& loop) {
     const SignalsBlocked blocked;
     std::thread{[loop] { loop->work(); }}.detach();
@@ -67,11 +74,13 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->step = std::move(step);
-    add_worker(loop);
+    std::size_t workers = first_workers(count);
+    for (std::size_t started = 0; started < workers; ++started) {
+        add_worker(loop);
+    }
 
     std::unique_lock lock{loop->mutex};
     std::size_t seen = 0;
-    std::size_t workers = 1;
     // Counted in waits, so that time for which we were all stopped or throttled is not held against a step.
     std::chrono::milliseconds idle{0};
     while (!loop->finished.wait_for(lock, slow_step, [&] { return loop->is_finished(); })) {
@@ -85,6 +94,7 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
             break;
         }
     }
+
     return loop->running;
 }
 

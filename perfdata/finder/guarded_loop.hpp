@@ -8,7 +8,7 @@
 
 namespace perfdata::finder {
 
-/// Calls `step` with each number below `count`, on another thread, and returns in rising order those whose
+/// Calls `step` with each number below `count`, on other threads, and returns in rising order those whose
 /// call has been running for `limit`. The other steps go on past a slow one, on a further thread. The calls
 /// given up on are left running, so `step` must own all that it touches. It must not throw.
 [[nodiscard]] std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,

@@ -21,25 +21,22 @@ std::optional<Access> Access::open(const Pinned& pinned, std::string path) {
                                .device = pinned.status.st_dev,
                                .inode = pinned.status.st_ino,
                                .memory = std::nullopt},
-                  .file = std::move(file)};
+                  .file = std::move(file),
+                  .bytes = static_cast<std::uint64_t>(pinned.status.st_size)};
 }
 
-std::optional<std::uint64_t> Access::reopen() {
-    struct stat status{};
-    if (!file) {
-        const auto pinned = pin(location.path.c_str());
-        if (!pinned || pinned->status.st_dev != location.device || pinned->status.st_ino != location.inode) {
-            return std::nullopt;
-        }
-        status = pinned->status;
+void Access::select(const Extent& memory) noexcept {
+    location.memory = memory;
+    bytes = memory.bytes;
+}
+
+bool Access::reopen() noexcept {
+    const auto pinned = file ? std::nullopt : pin(location.path.c_str());
+    if (pinned && pinned->status.st_dev == location.device && pinned->status.st_ino == location.inode) {
         file = pinned->open();
-    } else if (!location.memory && ::fstat(file.get(), &status) != 0) {
-        return std::nullopt;
+        bytes = location.memory ? bytes : static_cast<std::uint64_t>(pinned->status.st_size);
     }
-    if (!file) {
-        return std::nullopt;
-    }
-    return location.memory ? location.memory->bytes : static_cast<std::uint64_t>(status.st_size);
+    return static_cast<bool>(file);
 }
 
 }  // namespace perfdata::finder

@@ -38,12 +38,16 @@ struct Location {
 struct Access {
     Location location;
     os::Descriptor file;
+    std::uint64_t bytes = 0;  ///< The region's size when it was opened.
 
     /// Opens `pinned`, which `path` led to. Nothing on failure, with `errno` set.
     [[nodiscard]] static std::optional<Access> open(const Pinned& pinned, std::string path);
 
-    /// Opens the location unless it is open, and gives the region's size. Nothing if it is no longer there.
-    [[nodiscard]] std::optional<std::uint64_t> reopen();
+    /// Narrows a `/proc/PID/mem` to the region.
+    void select(const Extent& memory) noexcept;
+
+    /// Opens the location unless it is open. False if the region is no longer there.
+    [[nodiscard]] bool reopen() noexcept;
 };
 
 }  // namespace perfdata::finder

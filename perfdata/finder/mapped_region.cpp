@@ -156,7 +156,7 @@ std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
     }
     if (!access) {
         access = open_memory(view, "its region has no file that we may open");
-        access->location.memory = Extent{.start = best.start, .bytes = best.end - best.start};
+        access->select({.start = best.start, .bytes = best.end - best.start});
     }
     return access;
 }
@@ -172,15 +172,16 @@ std::optional<Access> open_jvm_memory(const View& view, proc::Maps& maps) {
             ::pread(access.file.get(), buffer.data(), buffer.size(), static_cast<off_t>(address));
         return static_cast<std::size_t>(std::max(length, ssize_t{0}));
     }};
-    access.location.memory = find_perf_memory(memory, *base);
-    if (!access.location.memory) {
+    const auto region = find_perf_memory(memory, *base);
+    if (!region) {
         throw Error{Errc::no_region, "this JVM has no region file, and its libjvm.so is no 64-bit HotSpot's"};
     }
-    if (access.location.memory->bytes == 0) {
+    if (region->bytes == 0) {
         throw Error{
             Errc::no_region,
             "this JVM runs with -XX:-UsePerfData, or is only just starting; restart it without that flag"};
     }
+    access.select(*region);
     return access;
 }
 

@@ -14,24 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Nothing if the process has ended.
-std::optional<proc::Stat> stat_if_alive(pid_t pid) {
-    errno = 0;
-    const auto stat = proc::read_stat(pid);
-    if (!stat && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
-        throw Error{Errc::system, "cannot read its state: " + os::describe_error(errno)};
-    }
-    return stat && (!stat->exiting || proc::live_thread(pid)) ? stat : std::nullopt;
-}
-
-proc::Stat first_stat(pid_t pid) {
-    const auto stat = stat_if_alive(pid);
-    if (!stat) {
-        throw Error{Errc::no_such_process, "no such process; `pdstat ps` lists those that can be read"};
-    }
-    return *stat;
-}
-
 Error nothing_found(pid_t pid, bool denied) {
     if (denied) {
         return {Errc::permission_denied,
@@ -47,7 +29,12 @@ Error nothing_found(pid_t pid, bool denied) {
 }  // namespace
 
 Target::Target(pid_t pid, const reader::Limits& limits, std::optional<Access> access)
-    : pid_{pid}, limits_{limits}, stat_{first_stat(pid)}, access_{std::move(access)} {
+    : pid_{pid}, limits_{limits}, access_{std::move(access)} {
+    const auto stat = stat_if_alive();
+    if (!stat) {
+        throw Error{Errc::no_such_process, "no such process; `pdstat ps` lists those that can be read"};
+    }
+    stat_ = *stat;
     if (!access_) {
         relocate();
     }
@@ -78,16 +65,15 @@ const Snapshot& Target::sample() {
 
 /// False if the region had moved, in which case it has been searched for.
 bool Target::try_sample() {
-    const auto capacity = access_ ? access_->reopen() : std::nullopt;
-    if (!access_ || !capacity) {
+    if (!access_ || !access_->reopen()) {
         access_.reset();
         relocate();
         return false;
     }
-    reader::check_capacity(*capacity);
+    reader::check_capacity(access_->bytes);
     const Snapshot& taken = sampler_.sample({.fd = access_->file.get(),
                                              .offset = access_->location.memory.value_or(Extent{}).start,
-                                             .capacity = static_cast<std::size_t>(*capacity),
+                                             .capacity = static_cast<std::size_t>(access_->bytes),
                                              .live = true,
                                              .writer = pid_},
                                             limits_);
@@ -127,9 +113,20 @@ bool Target::relocate() {
     return moved;
 }
 
+std::optional<proc::Stat> Target::stat_if_alive() {
+    if (!stat_file_) {
+        stat_file_ = proc::open_stat(pid_);
+    }
+    if (!stat_file_ && (errno == EMFILE || errno == ENFILE || errno == ENOMEM)) {
+        throw Error{Errc::system, "cannot read its state: " + os::describe_error(errno)};
+    }
+    const auto stat = proc::read_stat(stat_file_);
+    return stat && (!stat->exiting || proc::live_thread(pid_)) ? stat : std::nullopt;
+}
+
 /// Throws if the process has ended, and drops the region if it now runs another program.
 void Target::check_process() {
-    const auto stat = stat_if_alive(pid_);
+    const auto stat = stat_if_alive();
     if (!stat || stat->start_time != stat_.start_time) {
         throw Error{Errc::no_such_process, "the process has ended"};
     }
@@ -151,6 +148,7 @@ std::chrono::milliseconds Target::patience_with(const Error& error) const {
 }
 
 void Target::close() noexcept {
+    stat_file_ = {};
     if (access_) {
         access_->file = {};
     }

@@ -24,7 +24,7 @@ public:
     /// See Reader::sample().
     const Snapshot& sample();
 
-    /// Closes the descriptor. The next sample opens it again, which costs far less than a search.
+    /// Closes the descriptors. The next sample opens them again, which costs far less than a search.
     void close() noexcept;
 
     [[nodiscard]] pid_t pid() const noexcept { return pid_; }
@@ -37,10 +37,12 @@ private:
     bool try_sample();
     bool relocate();
     void check_process();
+    [[nodiscard]] std::optional<proc::Stat> stat_if_alive();
     [[nodiscard]] std::chrono::milliseconds patience_with(const Error& error) const;
 
     pid_t pid_;
     reader::Limits limits_;
+    os::Descriptor stat_file_;
     proc::Stat stat_;
     std::optional<Access> access_;
     reader::Sampler sampler_;

@@ -81,9 +81,17 @@ std::optional<Stat> parse_stat(std::string_view text) noexcept {
                 .image = std::rotl(number(code_start), 32) ^ number(stack_start)};
 }
 
-std::optional<Stat> read_stat(pid_t pid) noexcept {
+std::optional<Stat> read_stat(pid_t pid) noexcept { return read_stat(open_stat(pid)); }
+
+os::Descriptor open_stat(pid_t pid) noexcept {
+    std::array<char, 32> file{};
+    fmt::format_to(file.data(), FMT_COMPILE("task/{}/stat"), pid);
+    return os::open_at(AT_FDCWD, Path{pid, file.data()}.c_str(), O_RDONLY);
+}
+
+std::optional<Stat> read_stat(const os::Descriptor& file) noexcept {
     std::array<char, 1024> buffer{};
-    const auto text = os::read_start(AT_FDCWD, Path{pid, "stat"}.c_str(), buffer);
+    const auto text = os::read_start(file.get(), buffer);
     return text ? parse_stat(*text) : std::nullopt;
 }
 

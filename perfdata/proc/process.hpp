@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "perfdata/os/file.hpp"
+
 namespace perfdata::proc {
 
 /// `/proc/PID/FILE`, for a file name of up to 48 bytes, without allocating.
@@ -27,18 +29,24 @@ private:
 /// All of a file whose size is not known. Empty if it cannot be read.
 [[nodiscard]] std::string read_whole(const char* path);
 
-/// From `/proc/PID/stat`. Times move in steps of 10 ms.
+/// A process, from the `stat` file of one of its threads. Times move in steps of 10 ms.
 struct Stat {
     bool exiting = false;                   ///< The main thread is ending or has ended; others may live on.
     bool stopped = false;                   ///< By a signal or a debugger.
-    std::chrono::nanoseconds cpu_time{};    ///< User and system, of all threads past and present.
+    std::chrono::nanoseconds cpu_time{};    ///< User and system, of this one thread.
     std::chrono::nanoseconds start_time{};  ///< Since boot. With the pid, it identifies the process.
     std::int64_t thread_count = 0;
     std::int64_t resident_bytes = 0;  ///< Zero once the main thread has ended.
     std::uint64_t image = 0;          ///< Changes when the process runs another program, if we may trace it.
 };
 [[nodiscard]] std::optional<Stat> parse_stat(std::string_view text) noexcept;
+
+/// Reads the main thread's file, since the process's own costs a walk over all its threads.
 [[nodiscard]] std::optional<Stat> read_stat(pid_t pid) noexcept;
+
+/// For reading again and again. It never speaks of a later process with the same pid.
+[[nodiscard]] os::Descriptor open_stat(pid_t pid) noexcept;
+[[nodiscard]] std::optional<Stat> read_stat(const os::Descriptor& file) noexcept;
 
 /// The clock of Stat::start_time.
 [[nodiscard]] std::chrono::nanoseconds time_since_boot() noexcept;

@@ -41,7 +41,8 @@ def costs(*commands: tuple[int, Command]) -> list[Cost]:
                  statistics.median(peak for _, peak in results) / 1024) for results in runs]
 
 
-def versus(job: str, ours: Command, tool: str, theirs: Command, target: float | None = None, runs: int = 20) -> Row:
+def versus(job: str, ours: Command, tool: str, theirs: Command, target: float | None = None,
+           runs: int = 20) -> Row:
     jdk = jdks.jdk()
     we, they = costs((runs, [PDSTAT, *ours]), (1, [jdk.tool(tool), *theirs]))
     return Row(job, we.milliseconds, "ms", f"{tool} {jdk.version}", they.milliseconds, target,
@@ -54,7 +55,8 @@ def alone(job: str, ours: Command, runs: int = 20) -> Row:
 
 
 def cpu_microseconds(pid: int) -> float:
-    return sum(int(file.read_text().split()[0]) for file in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1000
+    files = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(file.read_text().split()[0]) for file in files) / 1000
 
 
 def polling(spawn: Spawn, pid: int) -> Row:
@@ -79,7 +81,8 @@ def one_jvm() -> Iterator[Row]:
         table: Command = ["-gcutil", jvm.pid]
         yield versus("pdstat -gcutil PID", table, "jstat", table, 120, runs=100)
         ours, empty = costs((200, [PDSTAT, *table]), (200, [HELPERS / "empty"]))
-        yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program", empty.milliseconds, 1 / 1.5)
+        yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program", empty.milliseconds,
+                  1 / 1.5)
         yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 2, 1)
         yield polling(spawn, jvm.pid)
         yield versus("pdstat -snap PID", ["-snap", jvm.pid], "jstat", ["-snap", jvm.pid])
@@ -92,10 +95,12 @@ def hard_targets() -> Iterator[Row]:
     with processes() as spawn:
         table: Command = ["-gcutil", idle(spawn, "-Dmappings=30000").pid]
         yield versus("pdstat -gcutil, a JVM with 30,000 mappings", table, "jstat", table)
-        yield alone("pdstat -gcutil, -XX:+PerfDisableSharedMem", ["-gcutil", idle(spawn, "-XX:+PerfDisableSharedMem").pid])
+        private = "-XX:+PerfDisableSharedMem"
+        yield alone(f"pdstat -gcutil, {private}", ["-gcutil", idle(spawn, private).pid])
         for count in (1_000, 100_000):
             pid = regions.hold(spawn, {f"app.shard{number}.requests": number for number in range(count)}).pid
-            yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd", [pid, "PerfCounter.print"], runs=3)
+            yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd", [pid, "PerfCounter.print"],
+                         runs=3)
 
 
 def listings() -> Iterator[Row]:

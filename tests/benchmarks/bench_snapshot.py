@@ -10,8 +10,8 @@ def rows() -> list[Row]:
         output = run(BUILD / "tests/benchmarks/pdstat/time_snapshots", count).stdout
         times = {name: float(time) for name, time in map(str.split, output.splitlines())}
         table += [
-            Row(f"Snapshot of {count:,} counters", times["again"], "µs", "one pread of the same bytes", times["pread"],
-                note="consistent, and checks that the process lives"),
+            Row(f"Snapshot of {count:,} counters", times["again"], "µs", "one pread of the same bytes",
+                times["pread"], note="consistent, and checks that the process lives"),
             Row(f"Attach and first snapshot, {count:,} counters", times["first"], "µs"),
             Row(f"Look up a name among {count:,}", times["find_all"] * 1000 / count, "ns"),
         ]

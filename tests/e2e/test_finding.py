@@ -18,8 +18,8 @@ OWN_PIDS = ["unshare", "--pid", "--fork", "--kill-child"]
 OWN_TMP = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
 NO_PASSWD_ENTRY = 54321
 # What kernels before 5.6 answer. LeakSanitizer cannot run under strace.
-OLD_KERNEL = ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-f", "-o", "/dev/null", "-e", "inject=ioctl:error=ENOTTY",
-              "-e", "inject=openat2:error=ENOSYS"]
+OLD_KERNEL = ["env", "ASAN_OPTIONS=detect_leaks=0", "strace", "-f", "-o", "/dev/null",
+              "-e", "inject=ioctl:error=ENOTTY", "-e", "inject=openat2:error=ENOSYS"]
 
 
 def command_of(pid, *prefix):
@@ -93,7 +93,8 @@ def test_a_sidecar_uses_the_pid_that_it_sees(spawn):
 @pytest.mark.root
 @pytest.mark.parametrize("version", [8, None])
 def test_equal_pids_that_share_a_tmp_keep_their_own_counters(spawn, fresh_tmp, version):
-    jvms = {name: idle(spawn, version=version, prefix=OWN_PIDS, arguments=[name]) for name in ("first", "second")}
+    jvms = {name: idle(spawn, version=version, prefix=OWN_PIDS, arguments=[name])
+            for name in ("first", "second")}
     assert os.listdir("/tmp/hsperfdata_root") == ["1"]
     for name, process in jvms.items():
         check_readable(child_of(process), f"Idle {name}")
@@ -153,7 +154,8 @@ def test_a_region_in_private_memory_is_what_the_jvm_saves(spawn, tmp_path, versi
 
 def test_a_region_in_private_memory_is_followed_as_it_changes(spawn):
     needs_ptrace()
-    process = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem"]))
+    flags = ["-Xmx64m", "-XX:+UseSerialGC", "-XX:+PerfDisableSharedMem"]
+    process = spawn(*jdks.jdk().java("Churn", 600, flags=flags))
     process.expect("ready")
     sampler = spawn(PDSTAT, "-gc", "--json", process.pid, 20)
     first = json.loads(sampler.read_line())["YGC"]
@@ -265,9 +267,9 @@ def test_a_tmp_that_is_covered_later_does_not_hide_or_replace_the_region(spawn, 
 def test_a_target_that_hangs_does_not_block_a_listing(spawn, fresh_tmp):
     if not os.path.exists("/dev/fuse"):
         pytest.skip("needs /dev/fuse")
-    first, hanging, last = (hold(spawn, named(name), "unshare", "--mount") for name in ("First", "Hangs", "Last"))
+    first, hanging, last = (hold(spawn, named(name), "unshare", "--mount") for name in ("A", "B", "Last"))
     assert hanging.ask("hang tmp") == "done"
-    assert listed() == {first.pid: "First", hanging.pid: "-- process information unavailable", last.pid: "Last"}
+    assert listed() == {first.pid: "A", hanging.pid: "-- process information unavailable", last.pid: "Last"}
     assert command_of("Last") == "Last"
 
 
@@ -301,7 +303,8 @@ def test_reading_leaves_the_target_alone(spawn, tmp_path):
     needs_ptrace()
     pids = [idle(spawn, *flags).pid for flags in ([], ["-XX:+PerfDisableSharedMem"])]
     for arguments in [["ps"], *(["-gc", pid] for pid in pids)]:
-        run("strace", "-f", "-o", tmp_path / "calls", PDSTAT, *arguments, env={"ASAN_OPTIONS": "detect_leaks=0"})
+        run("strace", "-f", "-o", tmp_path / "calls", PDSTAT, *arguments,
+            env={"ASAN_OPTIONS": "detect_leaks=0"})
         calls = (tmp_path / "calls").read_text()
         assert "/maps" in calls
         for intrusion in ("kill(", "ptrace(", "flock(", "unlink", "O_RDWR", "O_WRONLY", "process_vm_writev"):

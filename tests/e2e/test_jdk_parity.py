@@ -11,10 +11,11 @@ from support.processes import Process, counters, pdstat, run
 from support.regions import by_pid, named, saved
 
 ALL = "-J-Djstat.showUnsupported=true"
-TABLES = ["-class", "-compiler", "-gc", "-gccapacity", "-gccause", "-gcmetacapacity", "-gcnew", "-gcnewcapacity",
-          "-gcold", "-gcoldcapacity", "-gcutil", "-printcompilation"]
+TABLES = ["-class", "-compiler", "-gc", "-gccapacity", "-gccause", "-gcmetacapacity", "-gcnew",
+          "-gcnewcapacity", "-gcold", "-gcoldcapacity", "-gcutil", "-printcompilation"]
 EVERYTHING = [ALL, "-snap", "-v"]
-MODES = [*([table] for table in TABLES), [ALL, "-classload"], ["-list"], ["-name", "java", "-c", "-s"], EVERYTHING]
+MODES = [*([table] for table in TABLES), [ALL, "-classload"], ["-list"],
+         ["-name", "java", "-c", "-s"], EVERYTHING]
 
 
 def same(*arguments):
@@ -59,14 +60,18 @@ def test_regions_saved_by_other_jvms():
 
 @pytest.mark.parametrize("line", [
     "-options", "-options ignored", f"{ALL} -options", f"-list {ALL} PID",
-    "-gcutil -h2 PID 1 5", "-gcutil -h 1 PID 1ms 2", "-gc -h0 PID 0 3", "-gc PID -1", "-gc PID -1 -1", "-gc PID -5 +2",
+    "-gcutil -h2 PID 1 5", "-gcutil -h 1 PID 1ms 2", "-gc -h0 PID 0 3", "-gc PID -1",
+    "-gc PID -1 -1", "-gc PID -5 +2",
     "-gcnew -a -d -v -c -s -name x PID", "-gcold PID -J-Xmx64m 1s 1",
-    "-snap PID", "-snap -d -t PID", "-snap -d -a -name java.cls PID", r"-snap -name java\.(ci|rt)\..*s$,java.thr PID",
+    "-snap PID", "-snap -d -t PID", "-snap -d -a -name java.cls PID",
+    r"-snap -name java\.(ci|rt)\..*s$,java.thr PID",
     "-snap -name (?i)JAVA.CLS PID", r"-snap -name \Qjava.ci\E PID", "-snap -name java.(?!property) PID",
     r"-snap -name [a-z]{4}\.\w+?\.total PID", "-snap -name cls PID", "-snap -name=Xjava.ci PID",
-    "-name java.cls PID", "-name java.cls -h2 -t PID 1 3", "-name nothing PID 1s", "-name java.rt -constants -v PID",
+    "-name java.cls PID", "-name java.cls -h2 -t PID 1 3", "-name nothing PID 1s",
+    "-name java.rt -constants -v PID",
     f"{ALL} -name sun.gc.l,sun.perfdata -strings -d PID", f"{ALL} -c -name sun.perfdata PID 1 2",
-    *(f"-gc {vmid}" for vmid in "0PID +PID //PID local:PID local://PID local://PID@localhost PID?mode=r".split()),
+    "-gc 0PID", "-gc +PID", "-gc //PID", "-gc local:PID", "-gc local://PID", "-gc local://PID@localhost",
+    "-gc PID?mode=r",
 ])
 def test_flags_and_vmids(jvm, line):
     same(*line.replace("PID", str(jvm)).split())
@@ -106,8 +111,9 @@ def test_the_timestamp_is_that_of_jstat_25(jvm, mode):
 def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
     generator = random.Random(seed)
     numbers = [0, 1, -1, 256, 768, 500000, -500000, 1500000, 5 * 10**6, 5 * 10**7, 10**14]
-    texts = ["", "é日本😀", "two\nlines \"quoted\"", b"bad \xff \xe2\x82 \xed\xa0\x80 \xf0\x9f\x98", "x" * 40]
-    values = {name: generator.choice([*numbers, generator.getrandbits(33)] if isinstance(value, int) else texts)
+    texts = ["", "é日本😀", "two\nlines \"quoted\"", b"bad \xff \xe2\x82 \xed\xa0\x80 \xf0\x9f\x98",
+             "x" * 40]
+    values = {name: generator.choice([*numbers, generator.getrandbits(33)] if type(value) is int else texts)
               for name, value in counters(jvm).items()
               if generator.random() < 0.9 and not name.startswith("sun.perfdata")}
     uri = saved(tmp_path, regions.region({**values, **regions.FREQUENCY}, order="<>"[seed % 2]), name="a b%")
@@ -117,11 +123,12 @@ def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
 
 
 def test_jps_names_and_flags(spawn):
-    commands = ["p.q.Main a b", "/opt/app-1.2.jar x", "/app.jar", "app.war", "my dir/a.jar", "mod/p.q.Main", "",
-                " lead", ".hidden", "a\\b.C  two", "a/b\\c/", "dot.", "Main ", "Unknown", "Ünï.Cödé é"]
+    commands = ["p.q.Main a b", "/opt/app-1.2.jar x", "/app.jar", "app.war", "my dir/a.jar", "mod/p.q.Main",
+                "", " lead", ".hidden", "a\\b.C  two", "a/b\\c/", "dot.", "Main ", "Unknown", "Ünï.Cödé é"]
     options = {"java.rt.vmArgs": "-Da=1\n2\r -Xss1m", "java.rt.vmFlags": "+UseSerialGC"}
     pids = [regions.hold(spawn, named(command, **options)).pid for command in commands]
-    pids += [regions.hold(spawn, content).pid for content in ({}, named("Bare", **dict.fromkeys(options, "")))]
+    bare = named("Bare", **dict.fromkeys(options, ""))
+    pids += [regions.hold(spawn, content).pid for content in ({}, bare)]
     for flags in ["", "-q", "-m", "-l", "-v", "-V", "-Vvlm", "-m -q", "- -ll -J-Xmx64m", "-l localhost"]:
         ours, theirs = regions.listed(*flags.split()), by_pid(oracle("jps", *flags.split()).stdout)
         assert [ours[pid] for pid in pids] == [theirs[pid] for pid in pids], flags
@@ -137,3 +144,33 @@ def test_links_named_jstat_and_jps_are_those_tools(spawn, tmp_path, jvm):
     assert run(tmp_path / "jstat", "-gc", jvm).stdout == oracle("jstat", "-gc", jvm).stdout
     assert by_pid(run(tmp_path / "jps", "-m").stdout)[process.pid] == "Idle one"
     assert "-<option> required" in regions.refusal(run(tmp_path / "jstat", "ps", check=False))
+
+
+OWN_OPTIONS = """
+// Tables of the user's own.
+option mine {
+  column { header "^Eden^" data sun.gc.generation.0.space.0.used scale M align right width 9 format "0.00" }
+  column { data (sun.gc.collector.0.time + sun.gc.collector.1.time) / sun.os.hrt.frequency  /* seconds */
+           header "A long header^" scale ms format "0.000000" align center }
+  column { header "^Sum" data 1 + 2 * 3 - 8 / 2 - 0.5 format "0.0" }
+  column { header "Why" data sun.gc.lastCause width 30 }
+  column { header "Gap" data no.such.counter + 1 }
+  column { header "Zero" data no.such.counter + 1 required true }
+}
+option gcutil { column { header "Mine" data java.threads.live } }
+option timestamp { column { header "^Frequency" data sun.os.hrt.frequency width 12 } }
+"""
+
+
+def test_tables_from_the_users_options_file(jvm, tmp_path):
+    file = tmp_path / ".jvmstat" / "jstat_options"
+    file.parent.mkdir()
+    file.write_text(OWN_OPTIONS)
+    for arguments in (["-options"], ["-mine", jvm], ["-gcutil", jvm], ["-gcnew", "-t", jvm]):
+        expected = same(f"-J-Duser.home={tmp_path}", *arguments)
+        assert pdstat(*arguments, env={"HOME": str(tmp_path)}, text=False).stdout == expected
+    for end in range(len("option x {"), OWN_OPTIONS.index("option gcutil") - 2, 7):
+        file.write_text(OWN_OPTIONS[:end])
+        assert regions.refused("-mine", jvm, env={"HOME": str(tmp_path)})
+    file.write_text('option x {\n column { data 1 format "#,##0" } }')
+    assert f"{file}:2: expected a format" in regions.refused("-x", jvm, env={"HOME": str(tmp_path)})

@@ -64,8 +64,8 @@ def test_text_from_a_target_stays_text(spawn):
     for arguments in (["ps", "-lm"], ["ps", "--json"], ["dump", target.pid], ["dump", "--json", target.pid],
                       ["-gccause", target.pid], ["-gccause", "--csv", target.pid], ["-list", target.pid],
                       ["-name", ".", "-s", target.pid], ["dump", "=cmd|"]):
-        text = on_terminal(*arguments)
-        assert "[2J" in text and not re.search("[\0-\x09\x0b-\x1f\x7f-\x9f]", text.replace("\r\n", "\n")), arguments
+        text = on_terminal(*arguments).replace("\r\n", "\n")
+        assert "[2J" in text and not re.search("[\0-\x09\x0b-\x1f\x7f-\x9f]", text), arguments
     assert str(twin.pid) in refused("dump", "=cmd|")
     decoded = HOSTILE.decode(errors="replace")
     assert counters(target.pid)["sun.gc.lastCause"] == decoded and counters(target.pid)[decoded] == 1
@@ -86,19 +86,21 @@ def test_a_german_locale_keeps_the_decimal_point(tmp_path):
 def test_ps_json_has_a_command_line_of_any_length(spawn):
     arguments = [f"argument-{number}" for number in range(1000)]
     pid = idle(spawn, "-Dkey=two words", arguments=arguments).pid
-    (process,) = (row for row in map(json.loads, pdstat("ps", "--json").stdout.splitlines()) if row["pid"] == pid)
+    rows = map(json.loads, pdstat("ps", "--json").stdout.splitlines())
+    (process,) = (row for row in rows if row["pid"] == pid)
     assert process["name"] == "Idle" and process["arguments"] == " ".join(arguments)
     assert process["command_line"][-1000:] == arguments and "-Dkey=two words" in process["command_line"]
 
 
 def test_targets_by_name(spawn, tmp_path):
-    broker, tool = (hold(spawn, named(command)) for command in ("org.zq.Broker secret", "/opt/BrokerTool.jar"))
+    broker, tool = hold(spawn, named("org.zq.Broker secret")), hold(spawn, named("/opt/BrokerTool.jar"))
     (tmp_path / "BrokerTool.jar").write_text("no region")
 
     def pid_of(name):
         return json.loads(pdstat("dump", "--json", name, cwd=tmp_path).stdout)["pid"]
 
-    assert [pid_of(name) for name in ("Broker", "org.zq", "kerTool", "BrokerTool.jar")] == [broker.pid] * 2 + [tool.pid] * 2
+    assert pid_of("Broker") == pid_of("org.zq") == broker.pid
+    assert pid_of("kerTool") == pid_of("BrokerTool.jar") == tool.pid
     assert f"{broker.pid} org.zq.Broker, {tool.pid} /opt/BrokerTool.jar" in refused("dump", "Brok")
     assert "no process or file is named secret" in refused("dump", "secret")
 
@@ -106,8 +108,8 @@ def test_targets_by_name(spawn, tmp_path):
 @pytest.mark.parametrize("arguments, message", [
     ("-gc 1@localhost", "pdstat serve"), ("-gc rmi://1@localhost:1099", "RMI"), ("ps elsewhere", "RMI"),
     ("-gc 0", "pdstat ps"), ("-list", "pdstat ps"), ("dump", "TARGET"), ("dump --frob 1", "--frob"),
-    ("frob", "pdstat --help"), ("dump /etc/passwd", "not an hsperfdata region"), ("dump /", "not a regular file"),
-    ("dump /no/such/file", "No such file"),
+    ("frob", "pdstat --help"), ("dump /etc/passwd", "not an hsperfdata region"),
+    ("dump /", "not a regular file"), ("dump /no/such/file", "No such file"),
 ])
 def test_mistakes_get_one_clear_line(arguments, message):
     assert message in refused(*arguments.split())
@@ -148,7 +150,8 @@ def test_save_never_clobbers_by_accident(spawn, tmp_path):
     assert "--force" in refused("save", target.pid, precious)
     assert "not a regular file" in refused("save", "--force", target.pid, link)
     assert "no such process" in refused("save", "--force", 2**31 - 1, precious)
-    assert "File too large" in refusal(run("prlimit", "--fsize=4096", PDSTAT, "save", "-f", target.pid, precious, check=False))
+    cut_short = run("prlimit", "--fsize=4096", PDSTAT, "save", "-f", target.pid, precious, check=False)
+    assert "File too large" in refusal(cut_short)
     assert "live regions" in refused("save", "--force", target.pid, target.path.name, cwd=target.path.parent)
     assert precious.read_text() == "precious" and sorted(os.listdir(tmp_path)) == ["link", "precious"]
     for source in (target.pid, precious):
@@ -177,8 +180,8 @@ def test_help_manual_and_completion_cover_every_option():
 
 
 def completions(*words):
-    script = f'source "{SOURCE}/jstat_like/cli/pdstat.bash"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _pdstat;' \
-             'printf "%s\\n" "${COMPREPLY[@]}"'
+    script = f'source "{SOURCE}/jstat_like/cli/pdstat.bash"; COMP_WORDS=("$@");' \
+             'COMP_CWORD=$(($# - 1)); _pdstat; printf "%s\\n" "${COMPREPLY[@]}"'
     return run("bash", "-c", script, "bash", PDSTAT, *words).stdout.split()
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from support import regions
 from support.jvms import idle
-from support.paths import PDSTAT
+from support.paths import BUILT_WORKLOADS, PDSTAT, SOURCE
 from support.processes import pdstat, wait_until
 from support.regions import hold, named, overwrite, saved
 
@@ -102,7 +102,8 @@ def test_a_counter_that_appears_late_fills_its_column(spawn):
 
 
 def test_rows_stay_on_their_grid_after_a_delay(spawn, tmp_path):
-    sampler = sample(spawn, "-timestamp", "--csv", saved(tmp_path, {"sun.rt.createVmBeginTime": 0}), "0.5s", 8)
+    started_in_1970 = saved(tmp_path, {"sun.rt.createVmBeginTime": 0})
+    sampler = sample(spawn, "-timestamp", "--csv", started_in_1970, "0.5s", 8)
     assert sampler.read_line() == "Timestamp"
     first = float(sampler.read_line())
     regions.stop(sampler.pid)
@@ -136,4 +137,20 @@ def test_stale_torn_and_overflowed_regions_are_flagged_once(spawn, tmp_path):
         assert word in pdstat("dump", target).stderr
     assert pdstat("dump", saved(tmp_path, old)).stderr == ""
     refusal = pdstat("save", torn.pid, tmp_path / "torn", check=False)
-    assert refusal.returncode == 1 and "no consistent copy" in refusal.stderr and not (tmp_path / "torn").exists()
+    assert refusal.returncode == 1 and "no consistent copy" in refusal.stderr
+    assert not (tmp_path / "torn").exists()
+
+
+def test_a_publisher_with_a_period_of_one_millisecond_is_never_given_up_on(spawn):
+    pid = spawn(BUILT_WORKLOADS / "fleet", 1, 1).expect("ready").split()[1]
+    result = pdstat("-J-Djstat.showUnsupported=true", "-name", "perfdata.generation", pid, "0.1", 10_000)
+    generations = {int(line) for line in result.stdout.splitlines()[1:]}
+    assert len(generations) > 20 and all(generation % 2 == 0 for generation in generations)
+    assert result.stderr == ""
+
+
+def test_a_region_that_our_writer_saved_long_ago_opens_whole():
+    """fleet.snap is what jstat 25 printed for it."""
+    data = SOURCE / "tests" / "data"
+    result = pdstat("-J-Djstat.showUnsupported=true", "-snap", "-v", (data / "fleet.hsperfdata").as_uri())
+    assert (result.stdout, result.stderr) == ((data / "fleet.snap").read_text(), "")

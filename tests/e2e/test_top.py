@@ -190,7 +190,8 @@ def test_without_a_terminal_it_prints_one_table(spawn):
     pid = idle(spawn, "-XX:+UseSerialGC").pid
     for interval in ([], ["50ms"]):
         header, row = pdstat("top", "--filter", pid, *interval).stdout.splitlines()
-        assert header.split() == ["PID", "NAME", "USER", "RUNTIME", "HEAP", "MAX", "CPU%", "GC%", "PAUSE%", "SAT%"]
-        assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +[\d.]+[BKM] +3\d\.\dM( +(\d+\.\d|-)){{4}}", row)
+        assert header.split() == "PID NAME USER RUNTIME HEAP MAX CPU% GC% PAUSE% SAT%".split()
+        shares = r"( +(\d+\.\d|-)){4}"
+        assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +[\d.]+[BKM] +3\d\.\dM{shares}", row)
     assert "cannot sort by size" in refused("top", "--sort", "size")
     assert "at least 50ms" in refused("top", 1)

@@ -4,7 +4,8 @@ import pytest
 from support import jdks
 from support.processes import run
 
-QUICK = ["-J-XX:-UsePerfData", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-Duser.home=/nonexistent"]
+QUICK = ["-J-XX:-UsePerfData", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1",
+         "-J-Duser.home=/nonexistent"]
 
 
 def idle(spawn, *flags, version=None, prefix=(), arguments=()):

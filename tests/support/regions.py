@@ -26,7 +26,8 @@ def entry(name, value, order="<"):
     else:
         body, vector, kind, units = name + encoded(value) + b"\0", len(encoded(value)) + 1, b"B", 5
     body += bytes(-(20 + len(body)) % 8)
-    return struct.pack(order + "iiicBBBi", 20 + len(body), 20, vector, kind, 1, units, 3, 20 + len(name)) + body
+    header = struct.pack(order + "iiicBBBi", 20 + len(body), 20, vector, kind, 1, units, 3, 20 + len(name))
+    return header + body
 
 
 def region(counters, order="<", overflow=0, size=32768):
@@ -54,7 +55,8 @@ def overwrite(path, counters):
 
 def hold(spawn, counters, *prefix):
     """Starts a process that has mapped a region with these counters. Its `path` is the file's."""
-    process = spawn(*prefix, sys.executable, "-S", "-c", (WORKLOADS / "region_holder.py").read_text(), cwd="/")
+    script = (WORKLOADS / "region_holder.py").read_text()  # another user may not be able to open it
+    process = spawn(*prefix, sys.executable, "-S", "-c", script, cwd="/")
     process.path = Path(process.ask(region(counters, size=0).hex()))
     return process
 

@@ -12,7 +12,7 @@
 namespace perfdata {
 
 /// Takes snapshots of one region: a JVM's or this library's, of up to 64 MiB. It never signals, stops or
-/// writes to the target. It holds one descriptor, and is for one thread at a time.
+/// writes to the target. It holds two descriptors, and is for one thread at a time.
 class PERFDATA_EXPORT Reader {
 public:
     /// Finds the region of a live process, in any container, even if its file is deleted or never existed.
