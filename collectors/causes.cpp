@@ -10,7 +10,9 @@ Causes::Causes() noexcept {
 }
 
 CauseId Causes::id_of(std::string_view text) noexcept {
-    text = fit_text(text, max_bytes);
+    if (text.size() > max_bytes) {
+        text = fit_text(text, max_bytes);
+    }
     std::size_t taken = taken_;
     for (std::size_t id = 0; id < taken; ++id) {
         if (slots_[id].filled && slots_[id].text() == text) {

@@ -27,7 +27,9 @@ void Collector::add_mutator_cpu_time(std::chrono::nanoseconds used) const noexce
 CollectorStatistics Collector::statistics() const noexcept { return state_->statistics(); }
 
 detail::Scope::Scope(const Collector& collector, Activity activity, std::string_view cause) noexcept
-    : collector_{collector.state_.get()}, activity_{activity}, charge_{collector_->begin(activity, cause)} {}
+    : collector_{collector.state_.get()}, activity_{activity} {
+    collector_->begin(activity, cause, charge_);
+}
 
 detail::Scope::~Scope() { collector_->end(activity_, charge_); }
 

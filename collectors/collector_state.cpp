@@ -8,10 +8,7 @@ namespace perfdata::detail {
 using std::chrono::nanoseconds;
 
 CollectorState::CollectorState(Timeline& timeline, CpuGroups& groups, const Setup& setup)
-    : timeline_{timeline},
-      groups_{groups},
-      mutators_{groups.standard(ThreadGroup::gc_mutator).account},
-      setup_{setup} {}
+    : timeline_{timeline}, groups_{groups}, setup_{setup}, mutators_{groups.mutators_of(setup.kind)} {}
 
 void CollectorState::publish(const NameSpace& names) {
     const names::CollectorNames& own = names::collectors.at(static_cast<std::size_t>(setup_.kind));
@@ -59,22 +56,20 @@ Charge CollectorState::charge_caller(Activity activity) noexcept {
         return group != nullptr && &group->account == &workers(job) &&
                (job == activity || is_metering(timeline_.ledger.load().of(setup_.kind), job));
     };
-    Charge charge{clock};
-    if (callers_.contains(clock) || is_metered_worker(Activity::pause) ||
-        is_metered_worker(Activity::concurrent_phase)) {
-        return charge;
+    const bool is_charged = mutators_.contains(clock) || gc_callers_.contains(clock);
+    if (is_charged || is_metered_worker(Activity::pause) || is_metered_worker(Activity::concurrent_phase)) {
+        return {};
     }
-    if (const auto reading = os::read_cpu_clock(clock)) {
-        charge.collector_seat = callers_.enter(clock, *reading);
-        if (group == nullptr || !group->does_gc_work) {
-            charge.mutator_seat = mutators_.enter(clock, *reading);
-        }
-    }
-    return charge;
+    CpuAccount& account = group != nullptr && group->does_gc_work ? gc_callers_ : mutators_;
+    const auto reading = os::read_cpu_clock(clock);
+    const auto seat = reading ? account.enter(clock, *reading) : std::nullopt;
+    return seat ? Charge{&account, clock, *seat} : Charge{};
 }
 
-Charge CollectorState::begin(Activity activity, std::string_view cause) noexcept {
-    const Charge charge = charge_caller(activity);
+// A return costs a mispredicted branch after a system call, so the hooks keep their call stacks flat.
+[[gnu::flatten]] void CollectorState::begin(Activity activity, std::string_view cause,
+                                            Charge& charge) noexcept {
+    charge = charge_caller(activity);
     if (activity != Activity::assist) {
         const CauseId cause_id = timeline_.causes.id_of(cause);
         const bool counts = activity == Activity::pause && setup_.counting == Counting::pauses;
@@ -83,34 +78,26 @@ Charge CollectorState::begin(Activity activity, std::string_view cause) noexcept
             ledger.of(setup_.kind).invocations += counts ? 1 : 0;
         });
     }
-    return charge;
 }
 
-void CollectorState::end(Activity activity, const Charge& charge) noexcept {
+[[gnu::flatten]] void CollectorState::end(Activity activity, const Charge& charge) noexcept {
     if (activity != Activity::assist) {
         record(activity, [&](Ledger& ledger, nanoseconds now) { ledger.end(setup_.kind, activity, now); });
     }
-    if (!charge.collector_seat && !charge.mutator_seat) {
-        return;
-    }
-    const auto reading = os::read_cpu_clock(charge.clock);
-    if (charge.collector_seat) {
-        callers_.leave(*charge.collector_seat, charge.clock, reading);
-    }
-    if (charge.mutator_seat) {
-        mutators_.leave(*charge.mutator_seat, charge.clock, reading);
+    if (charge.account != nullptr) {
+        charge.account->leave(charge.seat, charge.clock, os::read_cpu_clock(charge.clock));
     }
 }
 
-void CollectorState::begin_held(Activity activity, std::string_view cause) noexcept {
+[[gnu::flatten]] void CollectorState::begin_held(Activity activity, std::string_view cause) noexcept {
     Held& held = held_[static_cast<std::size_t>(activity)];
     if (auto state = Held::State::closed; held.state.compare_exchange_strong(state, Held::State::changing)) {
-        held.charge = begin(activity, cause);
+        begin(activity, cause, held.charge);
         held.state.store(Held::State::open, std::memory_order_release);
     }
 }
 
-void CollectorState::end_held(Activity activity) noexcept {
+[[gnu::flatten]] void CollectorState::end_held(Activity activity) noexcept {
     Held& held = held_[static_cast<std::size_t>(activity)];
     if (auto state = Held::State::open; held.state.compare_exchange_strong(state, Held::State::changing)) {
         end(activity, held.charge);
@@ -125,12 +112,11 @@ void CollectorState::count_collection() noexcept {
 void CollectorState::add_mutator_cpu_time(nanoseconds used) noexcept {
     if (used > nanoseconds{}) {
         mutators_.add(used);
-        callers_.add(used);
     }
 }
 
 nanoseconds CollectorState::cpu_time(const Ledger::Account& account) noexcept {
-    nanoseconds time = callers_.total() + account.workers_cpu;
+    nanoseconds time = mutators_.total() + gc_callers_.total() + account.workers_cpu;
     if (is_metering(account, Activity::pause)) {
         time += setup_.pause_workers->total();
     }

@@ -31,7 +31,7 @@ public:
     void prepare_tick() noexcept;
 
     /// A balanced pair, from one thread.
-    [[nodiscard]] Charge begin(Activity activity, std::string_view cause) noexcept;
+    void begin(Activity activity, std::string_view cause, Charge& charge) noexcept;
     void end(Activity activity, const Charge& charge) noexcept;
 
     /// A pair that may be unbalanced, for a pause or a concurrent phase.
@@ -60,9 +60,9 @@ private:
 
     Timeline& timeline_;
     CpuGroups& groups_;
-    CpuAccount& mutators_;
     Setup setup_;
-    CpuAccount callers_;
+    CpuAccount& mutators_;   // application threads inside its scopes
+    CpuAccount gc_callers_;  // threads inside its scopes that a GC group already counts
     std::array<Held, 2> held_;
     alignas(std::atomic_ref<std::int64_t>::required_alignment) std::int64_t highest_cpu_time_ = 0;
     std::chrono::nanoseconds tick_cpu_time_{};

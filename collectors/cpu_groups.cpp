@@ -2,6 +2,7 @@
 
 #include <perfdata/error.hpp>
 
+#include <algorithm>
 #include <utility>
 
 #include "collectors/publishing.hpp"
@@ -56,11 +57,24 @@ void publish_cpu_time(const NameSpace& names, std::string_view name, const nanos
 CpuGroupState::CpuGroupState(std::string_view last_name)
     : name{last_name}, does_gc_work{names::group::does_gc_work(last_name)} {}
 
+bool CpuGroupState::was_used() const noexcept {
+    return account.was_used() || std::ranges::any_of(scopes, &CpuAccount::was_used);
+}
+
+nanoseconds CpuGroupState::total() noexcept {
+    nanoseconds sum = account.total();
+    for (CpuAccount& visitors : scopes) {
+        sum += visitors.total();
+    }
+    return sum;
+}
+
 CpuGroups::CpuGroups(NameSpace names) : names_{std::move(names)} {
     exit_hook();
     for (const std::string_view name : standard_names) {
         groups_.at(size_++) = std::make_unique<CpuGroupState>(name);
     }
+    standard(ThreadGroup::gc_mutator).scopes = mutators_;
 }
 
 void CpuGroups::publish() {
@@ -71,10 +85,10 @@ void CpuGroups::publish() {
 void CpuGroups::prepare_tick() {
     gc_groups_reading_ = gc_reading_ = {};
     for (const auto& group : all()) {
-        if (!group->account.was_used()) {
+        if (!group->was_used()) {
             continue;
         }
-        group->reading = group->account.total();
+        group->reading = group->total();
         gc_groups_reading_ += names::group::is_gc_group(group->name) ? group->reading : nanoseconds{};
         gc_reading_ += group->does_gc_work ? group->reading : nanoseconds{};
         if (!std::exchange(group->is_published, true)) {
@@ -102,20 +116,10 @@ CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
     return *groups_.at(size_++);
 }
 
-const CpuGroupState* CpuGroups::group_of(clockid_t clock) const noexcept {
-    const CpuGroupState* found = nullptr;
-    for (const auto& group : all()) {
-        if (group->account.contains(clock) && (found == nullptr || group->does_gc_work)) {
-            found = group.get();
-        }
-    }
-    return found;
-}
-
 nanoseconds CpuGroups::gc_cpu_time() const noexcept {
     nanoseconds sum{};
     for (const auto& group : all()) {
-        sum += group->does_gc_work ? group->account.total() : nanoseconds{};
+        sum += group->does_gc_work ? group->total() : nanoseconds{};
     }
     return sum;
 }
@@ -147,6 +151,6 @@ bool CpuGroup::adopt(pid_t thread_id) const noexcept {
     return present != nullptr ? present == group_ : group_->account.enter(clock, {}).has_value();
 }
 
-std::chrono::nanoseconds CpuGroup::cpu_time() const noexcept { return group_->account.total(); }
+std::chrono::nanoseconds CpuGroup::cpu_time() const noexcept { return group_->total(); }
 
 }  // namespace perfdata

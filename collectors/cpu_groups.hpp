@@ -1,5 +1,6 @@
 #pragma once
 
+#include <perfdata/collector.hpp>
 #include <perfdata/cpu_group.hpp>
 #include <perfdata/name_space.hpp>
 
@@ -17,9 +18,21 @@ namespace perfdata::detail {
 struct CpuGroupState {
     explicit CpuGroupState(std::string_view last_name);
 
+    [[nodiscard]] bool was_used() const noexcept;
+    [[nodiscard]] std::chrono::nanoseconds total() noexcept;
+
+    [[nodiscard]] bool contains(clockid_t clock) const noexcept {
+        bool found = account.contains(clock);
+        for (const CpuAccount& visitors : scopes) {
+            found = found || visitors.contains(clock);
+        }
+        return found;
+    }
+
     const std::string name;
     const bool does_gc_work;
-    CpuAccount account;
+    CpuAccount account;            // its members
+    std::span<CpuAccount> scopes;  // threads that belong to it only while they are in a collector's scope
 
     // For the tick alone.
     bool is_published = false;
@@ -41,12 +54,25 @@ public:
         return *groups_[static_cast<std::size_t>(group)];
     }
 
+    /// One collector's part of `gc_mutator`.
+    [[nodiscard]] CpuAccount& mutators_of(CollectorKind kind) noexcept {
+        return mutators_[static_cast<std::size_t>(kind)];
+    }
+
     /// Throws Error for a bad name, or one group too many.
     [[nodiscard]] CpuGroupState& find_or_add(std::string_view name);
 
     /// The group that a thread has joined, or is charging from a scope; one that does GC work if there are
     /// two.
-    [[nodiscard]] const CpuGroupState* group_of(clockid_t clock) const noexcept;
+    [[nodiscard]] const CpuGroupState* group_of(clockid_t clock) const noexcept {
+        const CpuGroupState* found = nullptr;
+        for (const auto& group : all()) {
+            if (group->contains(clock) && (found == nullptr || group->does_gc_work)) {
+                found = group.get();
+            }
+        }
+        return found;
+    }
 
     [[nodiscard]] std::chrono::nanoseconds gc_cpu_time() const noexcept;
 
@@ -56,6 +82,7 @@ private:
     }
 
     NameSpace names_;
+    std::array<CpuAccount, collector_kinds> mutators_;
     std::array<std::unique_ptr<CpuGroupState>, 64> groups_;
     std::atomic<std::size_t> size_{0};
     std::chrono::nanoseconds gc_groups_reading_{};

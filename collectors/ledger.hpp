@@ -4,6 +4,7 @@
 #include <perfdata/collector.hpp>
 #include <perfdata/pause_statistics.hpp>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
@@ -11,8 +12,6 @@
 #include "collectors/causes.hpp"
 
 namespace perfdata::detail {
-
-inline constexpr std::size_t collector_kinds = 4;
 
 /// Times count from the region's start. All zeros is the state before anything has happened.
 struct Ledger {
@@ -61,5 +60,40 @@ struct Ledger {
     CauseId last_cause;
     std::array<std::uint8_t, 3> padding;
 };
+
+// These are inline because the hooks call them.
+
+inline void Ledger::begin(CollectorKind kind, Activity activity, CauseId cause,
+                          std::chrono::nanoseconds now) noexcept {
+    Account& account = of(kind);
+    Open& open = account.open(activity);
+    open.cause = cause;
+    if (open.scopes++ > 0 || activity != Activity::pause) {
+        return;
+    }
+    account.last_entry = now;
+    if (paused_collectors++ == 0) {
+        paused_since = now;
+    }
+}
+
+inline void Ledger::end(CollectorKind kind, Activity activity, std::chrono::nanoseconds now) noexcept {
+    Account& account = of(kind);
+    Open& open = account.open(activity);
+    last_cause = open.cause;
+    if (--open.scopes > 0 || activity != Activity::pause) {
+        return;
+    }
+    account.last_exit = now;
+    account.pause_time += now - account.last_entry;
+    if (--paused_collectors == 0) {
+        const std::chrono::nanoseconds length = now - paused_since;
+        finished_time += length;
+        longest = std::max(longest, length);
+        const auto* bound =
+            std::ranges::find_if(pause_bucket_bounds, [&](auto most) { return length <= most; });
+        ++finished[static_cast<std::size_t>(bound - pause_bucket_bounds.begin())];
+    }
+}
 
 }  // namespace perfdata::detail

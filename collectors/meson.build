@@ -6,7 +6,6 @@ library_sources += files(
   'causes.cpp',
   'collector.cpp',
   'collector_state.cpp',
-  'cpu_account.cpp',
   'cpu_groups.cpp',
   'gc_monitor.cpp',
   'heap.cpp',

@@ -1,20 +1,38 @@
 // Threads' CPU clocks. Nothing here allocates, and only reading one calls the kernel.
 #pragma once
 
+#include <pthread.h>
 #include <sys/types.h>
 
+#include <cerrno>
 #include <chrono>
+#include <ctime>
 #include <optional>
 
 namespace perfdata::os {
 
 /// The CPU clock of the calling thread, in a form that other threads can read.
-[[nodiscard]] clockid_t own_cpu_clock() noexcept;
+[[nodiscard]] inline clockid_t own_cpu_clock() noexcept {
+    clockid_t clock = 0;
+    ::pthread_getcpuclockid(::pthread_self(), &clock);
+    return clock;
+}
 
 /// The CPU clock of any thread of this process.
-[[nodiscard]] clockid_t cpu_clock_of(pid_t thread) noexcept;
+[[nodiscard]] constexpr clockid_t cpu_clock_of(pid_t thread) noexcept {
+    // The kernel's encoding: the complement of the id, then the bits for "one thread" and "scheduler time".
+    return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3U | 6U);
+}
 
 /// Nothing if the thread has gone, or the kernel will not say. Leaves `errno` alone.
-[[nodiscard]] std::optional<std::chrono::nanoseconds> read_cpu_clock(clockid_t clock) noexcept;
+[[nodiscard]] inline std::optional<std::chrono::nanoseconds> read_cpu_clock(clockid_t clock) noexcept {
+    const int saved = errno;
+    timespec time{};
+    if (::clock_gettime(clock, &time) != 0) {
+        errno = saved;
+        return std::nullopt;
+    }
+    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+}
 
 }  // namespace perfdata::os

@@ -5,15 +5,17 @@
 
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <type_traits>
 #include <vector>
 
 namespace perfdata::detail {
+
+using Word = std::uint64_t;
 
 /// A fixed number of words, at first zero. `Copies - 1` threads can be writing at one moment.
 template <std::size_t Copies>
@@ -24,15 +26,17 @@ public:
 
     explicit AtomicWords(std::size_t size) : size_{size}, words_(size * Copies) { busy_[0] = true; }
 
-    /// Fills `words` from one state.
+    /// Fills `bytes`, a whole number of words, from one state.
     template <std::size_t Extent>
-    Version read(std::span<std::uint64_t, Extent> words) const noexcept {
+    Version read(std::span<std::byte, Extent> bytes) const noexcept {
         for (;;) {
             const Version version = current_.load(std::memory_order_acquire);
             const auto* source = &words_[version % Copies * size_];
-#pragma GCC unroll 16
-            for (std::uint64_t& word : words) {
-                word = (source++)->load(std::memory_order_acquire);
+            const std::size_t end = bytes.size();
+#pragma GCC unroll 64
+            for (std::size_t at = 0; at < end; at += sizeof(Word)) {
+                const Word word = (source++)->load(std::memory_order_acquire);
+                std::memcpy(&bytes[at], &word, sizeof word);
             }
             if (current_.load(std::memory_order_relaxed) == version) {
                 return version;
@@ -42,7 +46,7 @@ public:
 
     /// Replaces the leading words. Fails if the state is no longer `expected`, or if no copy is spare.
     template <std::size_t Extent>
-    bool write(std::span<const std::uint64_t, Extent> words, std::optional<Version> expected) noexcept {
+    bool write(std::span<const std::byte, Extent> bytes, std::optional<Version> expected) noexcept {
         std::size_t copy = 0;
         while (busy_[copy].load(std::memory_order_relaxed) ||
                busy_[copy].exchange(true, std::memory_order_acquire)) {
@@ -51,8 +55,11 @@ public:
             }
         }
         auto* target = &words_[copy * size_];
-#pragma GCC unroll 16
-        for (const std::uint64_t word : words) {
+        const std::size_t end = bytes.size();
+#pragma GCC unroll 64
+        for (std::size_t at = 0; at < end; at += sizeof(Word)) {
+            Word word = 0;
+            std::memcpy(&word, &bytes[at], sizeof word);
             (target++)->store(word, std::memory_order_release);
         }
         Version old = expected.value_or(current_.load(std::memory_order_relaxed));
@@ -68,41 +75,41 @@ public:
 
 private:
     std::size_t size_;
-    std::vector<std::atomic<std::uint64_t>> words_;
+    std::vector<std::atomic<Word>> words_;
     std::atomic<Version> current_{0};
     std::array<std::atomic<bool>, Copies> busy_{};
 };
 
 /// A plain struct, at first all zero bytes.
 template <typename Record>
-    requires std::has_unique_object_representations_v<Record>
+    requires(std::has_unique_object_representations_v<Record> && sizeof(Record) % sizeof(Word) == 0)
 class AtomicRecord {
 public:
     [[nodiscard]] Record load() const noexcept {
-        Words words;
-        words_.read(std::span{words});
-        return std::bit_cast<Record>(words);
+        Record record;
+        words_.read(bytes_of(record));
+        return record;
     }
 
     /// Applies `change` to the record as one step. It runs again if another thread got in first.
     template <typename Change>
     void update(const Change& change) noexcept {
         for (;;) {
-            Words before;
-            const auto version = words_.read(std::span{before});
-            auto record = std::bit_cast<Record>(before);
+            Record record;
+            const auto version = words_.read(bytes_of(record));
             change(record);
-            const auto after = std::bit_cast<Words>(record);
-            if (words_.write(std::span{after}, version)) {
+            if (words_.write(std::as_bytes(bytes_of(record)), version)) {
                 return;
             }
         }
     }
 
 private:
-    using Words = std::array<std::uint64_t, sizeof(Record) / sizeof(std::uint64_t)>;
+    static auto bytes_of(Record& record) noexcept {
+        return std::as_writable_bytes(std::span<Record, 1>{&record, 1});
+    }
 
-    AtomicWords<64> words_{std::tuple_size_v<Words>};
+    AtomicWords<64> words_{sizeof(Record) / sizeof(Word)};
 };
 
 }  // namespace perfdata::detail

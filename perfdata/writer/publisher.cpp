@@ -11,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// How often our thread asks whether it alone is keeping the process alive.
-constexpr auto end_check_interval = 200ms;
+constexpr auto end_check_interval = 500ms;
 
 }  // namespace
 

@@ -4,7 +4,7 @@ namespace perfdata::detail {
 namespace {
 
 /// The words that hold a text and its NUL.
-constexpr std::size_t words_for(std::size_t bytes) noexcept { return bytes / sizeof(std::uint64_t) + 1; }
+constexpr std::size_t words_for(std::size_t bytes) noexcept { return bytes / sizeof(Word) + 1; }
 
 constexpr bool continues_character(char byte) noexcept {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
@@ -35,11 +35,11 @@ void TextCell::set(std::string_view text) noexcept {
     words.back() = 0;
     text.copy(reinterpret_cast<char*>(words.data()), text.size());
     // This fails only while seven other threads are setting the text, and theirs is as new as ours.
-    words_.write(std::span<const std::uint64_t>{words}, std::nullopt);
+    words_.write(std::as_bytes(words), std::nullopt);
 }
 
 std::string_view TextCell::get(Buffer& buffer) const noexcept {
-    words_.read(std::span{buffer}.first(words_for(max_bytes_)));
+    words_.read(std::as_writable_bytes(std::span{buffer}.first(words_for(max_bytes_))));
     return reinterpret_cast<const char*>(buffer.data());
 }
 

@@ -3,7 +3,7 @@
 #include <perfdata/name_space.hpp>
 
 #include <array>
-#include <cstdint>
+#include <cstddef>
 #include <string_view>
 
 #include "perfdata/writer/atomic_record.hpp"
@@ -16,7 +16,7 @@ namespace perfdata::detail {
 /// The private home of a string value. Neither function locks or allocates.
 class TextCell {
 public:
-    using Buffer = std::array<std::uint64_t, max_text_bytes / sizeof(std::uint64_t) + 1>;
+    using Buffer = std::array<Word, max_text_bytes / sizeof(Word) + 1>;
 
     TextCell(std::size_t max_bytes, std::string_view initial);
 

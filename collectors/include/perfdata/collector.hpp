@@ -6,6 +6,7 @@
 #include <perfdata/cpu_group.hpp>
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,15 +17,18 @@ namespace perfdata {
 
 namespace detail {
 class CollectorState;
+class CpuAccount;
 
 enum class Activity : std::uint8_t { pause, concurrent_phase, assist };
 
-/// The CPU accounts that a thread is charging while it is inside a scope.
+/// The CPU account, if any, that a thread is charging while it is inside a scope.
 struct Charge {
+    CpuAccount* account = nullptr;
     clockid_t clock = 0;
-    std::optional<std::uint16_t> collector_seat{};
-    std::optional<std::uint16_t> mutator_seat{};
+    std::uint16_t seat = 0;
 };
+
+inline constexpr std::size_t collector_kinds = 4;
 
 class Scope;
 }  // namespace detail

@@ -133,7 +133,6 @@ int main() {
         perfdata_pause_begin(c_collector, "Test");
         perfdata_pause_end(c_collector);
     });
-    watch("control",
-          [&] { variable.set(static_cast<std::int64_t>(region.status().path.size()) + ::getppid()); });
+    watch("control", [&] { region.constant("app.parent", Units::none, ::getppid()); });
     perfdata_region_close(c_region);
 }
