@@ -27,7 +27,7 @@ std::vector<Entry> sorted_counters(const perfdata::Snapshot& snapshot) {
     const auto made_up = perfdata::reader::prologue_entries(snapshot);
     std::vector<Entry> counters;
     counters.reserve(snapshot.size() + made_up.size());
-    std::copy(snapshot.begin(), snapshot.end(), std::back_inserter(counters));
+    std::ranges::copy(snapshot, std::back_inserter(counters));
     std::ranges::copy_if(made_up, std::back_inserter(counters),
                          [&](const Entry& entry) { return !snapshot.position(entry.name); });
     std::ranges::sort(counters, {}, &Entry::name);

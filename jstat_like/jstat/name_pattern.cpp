@@ -1,10 +1,16 @@
 #include "jstat_like/jstat/name_pattern.hpp"
 
 #include <fmt/format.h>
-#include <boost/xpressive/xpressive_dynamic.hpp>
+
 #include <perfdata/error.hpp>
 
 #include <algorithm>
+
+// Clang 16 to 19 reject a constant in the numeric conversions of older versions of Boost.
+#if defined(__clang__) && __clang_major__ >= 16 && __clang_major__ <= 19
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#endif
+#include <boost/xpressive/xpressive_dynamic.hpp>
 
 namespace pdstat::jstat {
 namespace {

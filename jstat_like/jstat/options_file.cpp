@@ -224,8 +224,9 @@ private:
 
     std::string_view number_format() {
         const std::string_view token = tokens_.peek();
-        if (token != R"("0")" &&
-            !(token.starts_with(R"("0.0)") && token.find_first_not_of('0', 3) == token.size() - 1)) {
+        const bool has_decimals =
+            token.starts_with(R"("0.0)") && token.find_first_not_of('0', 3) == token.size() - 1;
+        if (token != R"("0")" && !has_decimals) {
             tokens_.refuse(R"(a format such as "0" or "0.00"; no other kind is supported)");
         }
         return quoted();

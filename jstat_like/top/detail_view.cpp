@@ -11,7 +11,7 @@ namespace pdstat::top {
 namespace {
 
 constexpr std::size_t label_width = 24;
-constexpr std::size_t figures_width = label_width + 3 * 9 + 2;
+constexpr std::size_t figures_width = label_width + 29;  // as figures() gives it
 
 /// A label and three figures.
 std::string figures(std::string_view label, std::string_view first, std::string_view second,

@@ -24,7 +24,8 @@ std::string size_text(std::optional<std::int64_t> bytes) {
     }
     auto size = static_cast<double>(*bytes);
     std::string_view units = "BKMGTPE";
-    for (; size >= 999.5; size /= 1024) {
+    while (size >= 999.5) {
+        size /= 1024;
         units.remove_prefix(1);
     }
     return fmt::format("{:.{}f}{}", size, size < 99.95 && units.front() != 'B' ? 1 : 0, units.front());

@@ -55,8 +55,8 @@ ListView::ListView(std::span<const Row* const> rows, std::size_t total_width)
     for (const Row* row : rows) {
         const auto pid_width = std::to_string(row->host.process.pid).size();
         const std::array needs{pid_width, width_of(row->name), width_of(row->user), width_of(row->runtime)};
-        std::transform(needs.begin(), needs.end(), wanted.begin(), wanted.begin(),
-                       [](std::size_t need, std::size_t most) { return std::max(need, most); });
+        std::ranges::transform(needs, wanted, wanted.begin(),
+                               [](std::size_t need, std::size_t most) { return std::max(need, most); });
     }
     widths_.front() = wanted.front();
     const std::size_t taken = std::accumulate(widths_.begin(), widths_.end(), widths_.size() - 1);

@@ -33,7 +33,7 @@ void print_once(const Order& order, std::optional<std::chrono::nanoseconds> inte
 void interact(const Order& order, std::chrono::nanoseconds interval) {
     Board board;
     Session session{board, order};
-    Terminal terminal;
+    const Terminal terminal;
     for (auto due = Clock::now(); !session.is_over();) {
         if (const auto now = Clock::now(); now >= due) {
             board.refresh();

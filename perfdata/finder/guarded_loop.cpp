@@ -7,6 +7,7 @@
 #include <csignal>
 #include <memory>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 namespace perfdata::finder {
@@ -62,9 +63,13 @@ std::size_t first_workers(std::size_t count) {
     return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
 }
 
-void add_worker(const std::shared_ptr<Loop>& loop) {
+/// False at the limit of threads, which a JVM that leaks them may well have reached for us.
+bool add_worker(const std::shared_ptr<Loop>& loop) try {
     const SignalsBlocked blocked;
     std::thread{[loop] { loop->work(); }}.detach();
+    return true;
+} catch (const std::system_error&) {
+    return false;
 }
 
 }  // namespace
@@ -74,9 +79,12 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->step = std::move(step);
-    std::size_t workers = first_workers(count);
-    for (std::size_t started = 0; started < workers; ++started) {
-        add_worker(loop);
+    std::size_t workers = 0;
+    for (const std::size_t wanted = first_workers(count); workers < wanted && add_worker(loop);) {
+        ++workers;
+    }
+    if (workers == 0) {
+        loop->work();
     }
 
     std::unique_lock lock{loop->mutex};
@@ -88,8 +96,7 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
             seen = loop->next;
             idle = {};
         } else if (loop->next < count && loop->running.size() == workers) {
-            add_worker(loop);
-            ++workers;
+            workers += add_worker(loop) ? 1U : 0U;
         } else if (idle += slow_step; loop->next == count && idle >= limit) {
             break;
         }

@@ -11,6 +11,7 @@ namespace perfdata::finder {
 /// Calls `step` with each number below `count`, on other threads, and returns in rising order those whose
 /// call has been running for `limit`. The other steps go on past a slow one, on a further thread. The calls
 /// given up on are left running, so `step` must own all that it touches. It must not throw.
+/// Where no thread can be started, the steps run unguarded on the caller's.
 [[nodiscard]] std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
                                                     std::function<void(std::size_t)> step);
 

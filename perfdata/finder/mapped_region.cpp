@@ -119,7 +119,7 @@ std::optional<std::uint64_t> find_libjvm(proc::Maps& maps) {
     // Alignment can put a segment somewhat further from the start in memory than it is in the file.
     constexpr std::uint64_t most_padding = std::uint64_t{16} << 20;
     std::optional<std::uint64_t> base;
-    std::uint64_t address = code->start - std::min(code->start, code->file_offset + most_padding);
+    const std::uint64_t address = code->start - std::min(code->start, code->file_offset + most_padding);
     for (auto part = maps.next(MappingKind::any, address); part && part->start <= code->start;
          part = maps.next(MappingKind::any, part->end)) {
         if (part->inode == code->inode && part->device == code->device && part->file_offset == 0) {

@@ -93,7 +93,7 @@ std::optional<Mapping> Maps::query(MappingKind kind, std::uint64_t address) {
                       .device = makedev(request.device_major, request.device_minor),
                       .inode = static_cast<ino_t>(request.inode),
                       .path = {}},
-                     buffer_.c_str());
+                     {buffer_.data(), std::max(request.path_bytes, 1U) - 1});  // without the NUL
 }
 
 std::optional<Mapping> Maps::scan(MappingKind kind, std::uint64_t address) {

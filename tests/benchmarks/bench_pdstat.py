@@ -81,8 +81,8 @@ def one_jvm() -> Iterator[Row]:
         table: Command = ["-gcutil", jvm.pid]
         yield versus("pdstat -gcutil PID", table, "jstat", table, 120, runs=100)
         ours, empty = costs((200, [PDSTAT, *table]), (200, [HELPERS / "empty"]))
-        yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program", empty.milliseconds,
-                  1 / 1.5)
+        yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program",
+                  empty.milliseconds, 1 / 1.5)
         yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 2, 1)
         yield polling(spawn, jvm.pid)
         yield versus("pdstat -snap PID", ["-snap", jvm.pid], "jstat", ["-snap", jvm.pid])
@@ -99,8 +99,8 @@ def hard_targets() -> Iterator[Row]:
         yield alone(f"pdstat -gcutil, {private}", ["-gcutil", idle(spawn, private).pid])
         for count in (1_000, 100_000):
             pid = regions.hold(spawn, {f"app.shard{number}.requests": number for number in range(count)}).pid
-            yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd", [pid, "PerfCounter.print"],
-                         runs=3)
+            yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd",
+                         [pid, "PerfCounter.print"], runs=3)
 
 
 def listings() -> Iterator[Row]:

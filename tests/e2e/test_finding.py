@@ -273,6 +273,13 @@ def test_a_target_that_hangs_does_not_block_a_listing(spawn, fresh_tmp):
     assert command_of("Last") == "Last"
 
 
+@pytest.mark.root
+def test_a_listing_works_at_the_limit_of_threads(spawn, public):
+    pid = hold(spawn, named("Leaky"), *as_user(NOBODY.pw_uid)).pid
+    limited = [*as_user(NOBODY.pw_uid), "prlimit", "--nproc=1", public / "pdstat", "ps"]
+    assert run(*limited, env={"ASAN_OPTIONS": "detect_leaks=0"}).stdout == f"{pid} Leaky\n"
+
+
 def test_a_process_whose_main_thread_has_ended(spawn):
     target = hold(spawn, named("Headless"))
     sampler = spawn(PDSTAT, "-gc", target.pid, 10, 20)
