@@ -11,6 +11,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "perfdata/os/fence.hpp"
+
 namespace perfdata::detail {
 namespace {
 
@@ -27,13 +29,6 @@ ipc::mapped_region map(int fd, std::size_t size) {
     } catch (const ipc::interprocess_exception& error) {
         throw std::system_error{error.get_native_error(), std::generic_category(), "cannot map it"};
     }
-}
-
-/// Orders our stores for readers in other processes. ThreadSanitizer cannot compile a fence.
-void fence() noexcept {
-#ifndef __SANITIZE_THREAD__
-    std::atomic_thread_fence(std::memory_order_release);
-#endif
 }
 
 }  // namespace
@@ -53,7 +48,7 @@ bool Mapping::was_refused(ssize_t copied) noexcept {
 }
 
 bool Mapping::write(const Image& image, std::span<const ByteRange> ranges) noexcept {
-    fence();
+    os::fence(std::memory_order_release);
     constexpr std::size_t batch_size = 64;
     while (kernel_copies_ && !ranges.empty()) {
         const auto batch = ranges.first(std::min(ranges.size(), batch_size));
