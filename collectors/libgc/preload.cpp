@@ -31,8 +31,8 @@ std::chrono::milliseconds period() noexcept {
 void start_observer() noexcept {
     try {
         observer = new Observer{functions, period()};
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): out of memory; the host runs unobserved
+    } catch (const std::exception&) {
+        observer = nullptr;  // out of memory: the host runs unobserved
     }
 }
 

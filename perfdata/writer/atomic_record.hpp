@@ -28,6 +28,7 @@ public:
 
     /// Fills `bytes`, a whole number of words, from one state.
     template <std::size_t Extent>
+    // NOLINTNEXTLINE(modernize-use-nodiscard): only an update needs the version
     Version read(std::span<std::byte, Extent> bytes) const noexcept {
         for (;;) {
             const Version version = current_.load(std::memory_order_acquire);

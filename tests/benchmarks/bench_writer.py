@@ -28,7 +28,8 @@ def measure(linking: str, names: str, clock: str = "cpu_time") -> dict[str, Resu
         (Path(folder) / "mmv").mkdir()
         settings = Path(folder) / "pcp.conf"
         settings.write_text(f"PCP_TMP_DIR={folder}\n")
-        output = run(BUILD / "tests/benchmarks/writer" / f"writer_bench_{linking}", f"--benchmark_filter={names}",
+        program = BUILD / "tests" / "benchmarks" / "writer" / f"writer_bench_{linking}"
+        output = run(program, f"--benchmark_filter={names}",
                      "--benchmark_format=json", "--benchmark_min_time=0.05", "--benchmark_repetitions=7",
                      "--benchmark_enable_random_interleaving", env={"PCP_CONF": str(settings)}, timeout=600)
     runs = defaultdict(list)
@@ -55,7 +56,8 @@ def update_rows(linking: str, results: dict[str, Result]) -> list[Row]:
             ours = of(f"add_{key}")
             assert ours.lost == 0
             rows.append(Row(f"add, {language}, {linking}, {threads} thr", ours.nanoseconds, "ns", lossless[0],
-                            lossless[1].nanoseconds, 4 if key == "cpp" else 2, others if key == "cpp" else ""))
+                            lossless[1].nanoseconds, 4 if key == "cpp" else 2,
+                            others if key == "cpp" else ""))
         for key, language in LANGUAGES.items():
             rows.append(Row(f"set, {language}, {linking}, {threads} thr", of(f"set_{key}").nanoseconds, "ns",
                             "prometheus-cpp", of("set_prometheus").nanoseconds,
@@ -72,7 +74,8 @@ def hook_rows(linking: str, results: dict[str, Result]) -> list[Row]:
 
 def tick_rows() -> list[Row]:
     results = measure("static", "tick", clock="real_time")
-    cost = {size: results[f"tick/{size}/manual_time"].nanoseconds / 1000 for size in (10, 100, 1000, 10_000, 100_000)}
+    cost = {size: results[f"tick/{size}/manual_time"].nanoseconds / 1000
+            for size in (10, 100, 1000, 10_000, 100_000)}
     rows = [Row(f"tick, {size:,} changed counters", cost[size], "µs") for size in (10, 100)]
     return rows + [Row(f"tick, {size:,} changed counters", cost[size], "µs", "100 counters, scaled",
                        cost[100] * size / 100, 1) for size in (1000, 10_000, 100_000)]

@@ -64,7 +64,8 @@ def assert_jstat_shows(spawn, program, **options):
 ], ids=["C", "C, static", "C++"])
 def test_pkg_config(installation, project, spawn, compile_, linking):
     run(*compile_, *STRICT, *pkg_config(installation, *linking), cwd=project)
-    assert_jstat_shows(spawn, project / "a.out", env={"LD_LIBRARY_PATH": str(library_directory(installation))})
+    search = {"LD_LIBRARY_PATH": str(library_directory(installation))}
+    assert_jstat_shows(spawn, project / "a.out", env=search)
 
 
 def test_the_guides_fragments_compile(installation, project):
@@ -117,7 +118,7 @@ def test_meson_subproject_from_git_builds_only_the_libraries(project, spawn):
     assert_jstat_shows(spawn, project / "build" / "consumer")
 
 
-def test_an_installed_pdstat_is_static_and_finds_its_preload_even_through_a_link(installation, spawn, tmp_path):
+def test_an_installed_pdstat_is_static_and_finds_its_preload_through_a_link(installation, spawn, tmp_path):
     pdstat = tmp_path / "pdstat"
     pdstat.symlink_to(installation / "bin" / "pdstat")
     assert "INTERP" not in run("readelf", "--program-headers", pdstat).stdout

@@ -26,8 +26,8 @@ def guile(spawn):
         runtime = run("c++", "-print-file-name=libasan.so").stdout.strip()
         wrapper = ["env", f"LD_PRELOAD={runtime}"]
         settings["ASAN_OPTIONS"] = "detect_leaks=0"
-    return lambda script, **env: spawn(*wrapper, PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", script,
-                                       env={**settings, **env})
+    return lambda script, **env: spawn(*wrapper, PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile",
+                                       script, env={**settings, **env})
 
 
 @pytest.fixture
@@ -90,7 +90,8 @@ def test_our_figures_are_guiles_and_libgcs_own(guile, tmp_path):
 
 
 def test_incremental_collections_are_counted(guile):
-    (collections, *_), ours = figures_at_rest(guile(WORKLOADS / "churn_and_wait.scm", GC_ENABLE_INCREMENTAL="1"))
+    process = guile(WORKLOADS / "churn_and_wait.scm", GC_ENABLE_INCREMENTAL="1")
+    (collections, *_), ours = figures_at_rest(process)
     assert ours[COLLECTIONS] == collections > 20
 
 
@@ -171,3 +172,12 @@ def test_the_example_runtime_shows_in_jstat(spawn):
     header, row = run(jdks.jdk().tool("jstat"), "-gcutil", runtime.pid).stdout.splitlines()
     assert int(dict(zip(header.split(), row.split()))["CGC"]) > 0
     assert counters(runtime.pid)["sun.threads.cpu_time.gc_conc_mark"] > 0
+
+
+def test_the_reference_lists_every_counter(guile):
+    process = guile(SOURCE / "examples" / "churn.scm")
+    wait_until(lambda: published(process.pid, "sun.threads.cpu_time.gc_parallel_workers"))
+    rows = re.findall(r"^\| `(\S+)` \|", (SOURCE / "docs" / "counters.md").read_text(), re.MULTILINE)
+    listed = re.compile("|".join(re.sub("<.*?>", ".+", re.escape(row)) for row in rows))
+    names = [name for name in counters(process.pid) if not name.startswith("sun.perfdata.")]
+    assert [name for name in names if not listed.fullmatch(name)] == []

@@ -40,12 +40,11 @@ public:
             detail::add_without_lane(cells_.get(), amount);
             return;
         }
-        std::int64_t& cell = cells_.get()[lane];
 #ifdef __x86_64__
         // One instruction, which a signal cannot split. No other thread writes this cell.
-        __asm__ volatile("addq %1, %0" : "+m"(cell) : "er"(amount));
+        __asm__ volatile("addq %1, %0" : "+m"(cells_.get()[lane]) : "er"(amount));
 #else
-        const std::atomic_ref own{cell};
+        const std::atomic_ref own{cells_.get()[lane]};
         own.store(own.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
 #endif
     }

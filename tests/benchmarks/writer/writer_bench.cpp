@@ -20,24 +20,18 @@ namespace {
 using benchmark::State;
 using perfdata::Units;
 
-/// Each thread repeats `operation` on one shared value. If `total` reads it, lost updates are counted.
-template <typename Operation, typename Total = std::nullptr_t>
-void repeat(State& state, const Operation& operation, const Total& total = nullptr) {
-    constexpr bool counts = !std::is_null_pointer_v<Total>;
-    double before = 0;
-    if constexpr (counts) {
-        before = state.thread_index() == 0 ? static_cast<double>(total()) : 0;
-    }
+/// Each thread repeats `operation` on one shared value. Where `total` reads it, lost updates count.
+template <typename Operation, typename Total = int (*)()>
+void repeat(State& state, const Operation& operation, Total total = [] { return 0; }) {
+    const auto before = static_cast<double>(total());
     for ([[maybe_unused]] const auto iteration : state) {
         operation();
         // As in real code, nothing stays in a register from one operation to the next.
         benchmark::ClobberMemory();
     }
-    if constexpr (counts) {
-        if (state.thread_index() == 0) {
-            const double wanted = static_cast<double>(state.iterations()) * state.threads();
-            state.counters["lost"] = 1 - (static_cast<double>(total()) - before) / wanted;
-        }
+    if (state.thread_index() == 0) {
+        const double wanted = static_cast<double>(state.iterations()) * state.threads();
+        state.counters["lost"] = 1 - (static_cast<double>(total()) - before) / wanted;
     }
 }
 

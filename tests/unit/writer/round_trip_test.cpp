@@ -51,9 +51,9 @@ std::function<std::variant<std::int64_t, std::string>()> add_any(const Region& r
             return [value] { return value; };
         }
         default: {
-            std::string text = *any_text;
+            const std::string text = *any_text;
             region.constant(name, text);
-            return [text] { return text; };
+            return [kept = text] { return kept; };
         }
     }
 }

@@ -15,12 +15,12 @@ namespace {
 template <typename Work>
 void on_threads(std::ptrdiff_t count, const Work& work) {
     std::latch all_done{count};
-    std::vector<std::jthread> threads;
-    for (std::ptrdiff_t started = 0; started < count; ++started) {
-        threads.emplace_back([&] {
+    std::vector<std::jthread> threads(static_cast<std::size_t>(count));
+    for (std::jthread& thread : threads) {
+        thread = std::jthread{[&] {
             work();
             all_done.arrive_and_wait();
-        });
+        }};
     }
 }
 
