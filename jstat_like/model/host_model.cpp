@@ -1,7 +1,10 @@
 #include "jstat_like/model/host_model.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 
+#include "perfdata/finder/guarded_loop.hpp"
 #include "perfdata/proc/process.hpp"
 
 namespace pdstat {
@@ -12,21 +15,37 @@ const HostMetrics& HostModel::refresh() {
     const finder::Listing& listing = watcher_.refresh();
     host_.skipped = listing.skipped;
     drop_ended(listing);
-    quotas_.forget();
     user_names_.clear();
     host_.processes.clear();
 
+    std::vector<ProcessModel*> models;
     for (const finder::Process& process : listing.processes) {
         auto member = members_.find(process.pid);
         if (member == members_.end()) {
-            const LiveProcess live{process.pid, process.stat.start_time};
-            member =
-                members_.emplace(process.pid, Member{process.stat, next_serial_++, ProcessModel{live}}).first;
+            const ProcessModel model{LiveProcess{process.pid, process.stat.start_time}};
+            member = members_.emplace(process.pid, Member{process.stat, next_serial_++, model}).first;
         }
-        const Metrics& metrics = member->second.model.update(process.snapshot, process.sampled_at, quotas_);
-        host_.processes.push_back({process, metrics, user_name(process.user), member->second.serial});
+        const ProcessModel& model = *models.emplace_back(&member->second.model);
+        host_.processes.push_back({process, model.metrics(), user_name(process.user), member->second.serial});
     }
+    update(models, listing);
     return host_;
+}
+
+void HostModel::update(const std::vector<ProcessModel*>& models, const finder::Listing& listing) const {
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+        perfdata::proc::CpuQuotas quotas = quotas_;
+        for (std::size_t at = next++; at < models.size(); at = next++) {
+            models[at]->update(listing.processes[at].snapshot, listing.processes[at].sampled_at, quotas);
+        }
+    };
+    std::vector<std::future<void>> helpers(finder::threads_for(models.size()) - 1);
+    std::ranges::generate(helpers, [&] { return std::async(work); });
+    work();
+    for (std::future<void>& helper : helpers) {
+        helper.get();
+    }
 }
 
 void HostModel::drop_ended(const finder::Listing& listing) {

@@ -48,11 +48,12 @@ private:
         [[nodiscard]] bool continues(const perfdata::proc::Stat& now) const;
     };
 
+    void update(const std::vector<ProcessModel*>& models, const perfdata::finder::Listing& listing) const;
     void drop_ended(const perfdata::finder::Listing& listing);
     [[nodiscard]] const std::string& user_name(uid_t user);
 
     perfdata::finder::Watcher watcher_;
-    perfdata::proc::CpuQuotas quotas_;
+    perfdata::proc::CpuQuotas quotas_;  // copied for each refresh, so it has read nothing
     std::map<pid_t, Member> members_;
     std::map<uid_t, std::string> user_names_;
     std::uint64_t next_serial_ = 0;

@@ -37,6 +37,9 @@ public:
                           std::chrono::steady_clock::time_point sampled_at,
                           perfdata::proc::CpuQuotas& quotas);
 
+    /// What the latest update() gave.
+    [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+
 private:
     void describe(const perfdata::Snapshot& snapshot);
     void measure_published(const Counters& counters, std::chrono::steady_clock::time_point sampled_at);

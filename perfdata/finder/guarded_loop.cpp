@@ -57,12 +57,6 @@ private:
     sigset_t before_{};
 };
 
-/// A thread costs as much to start as several steps do to run.
-std::size_t first_workers(std::size_t count) {
-    const std::size_t useful = std::min<std::size_t>(count / 256, 4);
-    return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
-}
-
 /// False at the limit of threads, which a JVM that leaks them may well have reached for us.
 bool add_worker(const std::shared_ptr<Loop>& loop) try {
     const SignalsBlocked blocked;
@@ -74,13 +68,18 @@ bool add_worker(const std::shared_ptr<Loop>& loop) try {
 
 }  // namespace
 
+std::size_t threads_for(std::size_t count) {
+    const std::size_t useful = std::min<std::size_t>(count / 256, 4);
+    return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
+}
+
 std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
                                       std::function<void(std::size_t)> step) {
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->step = std::move(step);
     std::size_t workers = 0;
-    for (const std::size_t wanted = first_workers(count); workers < wanted && add_worker(loop);) {
+    for (const std::size_t wanted = threads_for(count); workers < wanted && add_worker(loop);) {
         ++workers;
     }
     if (workers == 0) {
