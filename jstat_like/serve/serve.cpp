@@ -2,6 +2,7 @@
 #include "jstat_like/serve/serve.hpp"
 
 #include <fmt/core.h>
+#include <sys/socket.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -42,6 +43,7 @@ constexpr auto time_to_take_the_answer = 30s;
 constexpr std::size_t most_connections = 128;
 constexpr std::size_t most_unsent_bytes = std::size_t{64} << 20;
 
+using Parser = http::request_parser<http::empty_body>;
 using SharedPage = std::shared_ptr<const Page>;
 
 std::size_t bytes_in(const Page& page) {
@@ -106,7 +108,7 @@ public:
         : server_{&server}, socket_{std::move(socket)}, deadline_{socket_.get_executor()} {}
 
     void read() {
-        parser_.emplace();
+        parser_ = std::make_unique<Parser>();
         parser_->header_limit(most_request_bytes);
         parser_->body_limit(0);
         allow(time_to_ask);
@@ -132,13 +134,13 @@ public:
         const auto in_large_writes = [](error_code error, std::size_t) {
             return error ? 0 : most_unsent_bytes;
         };
-        asio::async_write(socket_, std::move(pieces), in_large_writes,
+        asio::async_write(socket_, pieces, in_large_writes,
                           bind_front_handler(&Connection::on_written, shared_from_this()));
     }
 
     void close() {
         error_code ignored;
-        socket_.close(ignored);
+        socket_.close(ignored);  // NOLINT(bugprone-unused-return-value): it is closed either way
     }
 
     [[nodiscard]] bool is_open() const { return socket_.is_open(); }
@@ -195,7 +197,7 @@ private:
             read();
         } else if (!error) {
             // Closing with input unread would reset the connection, and the client might lose the answer.
-            socket_.shutdown(tcp::socket::shutdown_send, error);
+            ::shutdown(socket_.native_handle(), SHUT_WR);
             allow(1s);
             input_.clear();
             discard_input({}, 0);
@@ -214,7 +216,8 @@ private:
     asio::steady_timer deadline_;
     std::chrono::steady_clock::time_point waiting_since_;
     boost::beast::flat_buffer input_{most_request_bytes};
-    std::optional<http::request_parser<http::empty_body>> parser_;
+    std::unique_ptr<Parser> parser_;  // one serves one request
+
     bool keep_alive_ = false;
     bool head_only_ = false;
     std::string head_;

@@ -34,8 +34,9 @@ std::optional<std::string_view> thread_name(int tasks, pid_t thread, ThreadNameB
 std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept {
     std::array<char, 1024> buffer{};
     if (auto line = os::read_start(open_thread_file(tasks, thread, "schedstat").get(), buffer)) {
-        if (const auto time = os::parse_integer<std::int64_t>(os::take_until(*line, ' ')); time > 0) {
-            return std::chrono::nanoseconds{*time};
+        if (const auto time = os::parse_integer<std::int64_t>(os::take_until(*line, ' ')).value_or(0);
+            time > 0) {
+            return std::chrono::nanoseconds{time};
         }
     }
     // A kernel without scheduler statistics has no such file, or zeros in it.

@@ -47,7 +47,7 @@ void run_member(std::chrono::milliseconds period, int ready) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const std::span arguments{argv, static_cast<std::size_t>(argc)};
     const int count = argc > 1 ? std::stoi(arguments[1]) : 1;
     const std::chrono::milliseconds period{argc > 2 ? std::stoi(arguments[2]) : 100};
@@ -70,4 +70,7 @@ int main(int argc, char** argv) {
     }
     while (::wait(nullptr) > 0) {
     }
+} catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
 }

@@ -30,7 +30,9 @@ int main() {
     }
     for (int scrape = 0; scrape < 15; ++scrape) {
         const auto began = std::chrono::steady_clock::now();
-        const std::string page = prometheus::TextSerializer{}.Serialize(registry.Collect());
+        if (prometheus::TextSerializer{}.Serialize(registry.Collect()).empty()) {
+            return 1;
+        }
         std::cout
             << std::chrono::duration<double, std::milli>{std::chrono::steady_clock::now() - began}.count()
             << '\n';
