@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
  * keep MB             hold that much live data, which requests keep replacing
  * tangle BITS         hold a list of 2^BITS nodes in random order, which takes long to mark
  * serve THREADS RATE  answer RATE requests a second from now on (0: flat out); no threads: rest
+ * think MICROS        make each request also compute for that long
  * served              the number of requests answered so far
  * gc                  System.gc()
  * park N              start N threads that do nothing
@@ -33,6 +34,7 @@ public class Service {
     private static final List<Thread> servers = new ArrayList<>();
     private static volatile Node[] live = new Node[1];
     private static volatile boolean serving;
+    private static volatile long thinkNanos;
     private static volatile Object sink;
 
     private static final class Node {
@@ -61,6 +63,7 @@ public class Service {
         for (int i = 0; i < 7; i++) sink = chain();
         Node[] data = live;
         data[(int) (request % data.length)] = chain();
+        for (long began = System.nanoTime(); System.nanoTime() - began < thinkNanos; ) sink = null;
     }
 
     /** Requests arrive on a schedule, so those that a pause delays are answered after it. */
@@ -147,6 +150,7 @@ public class Service {
                 break;
             case "tangle": live = new Node[] {tangle(number)}; break;
             case "serve": setServers(number, Double.parseDouble(words[2])); break;
+            case "think": thinkNanos = number * 1000L; break;
             case "served": return served.get();
             case "gc": System.gc(); break;
             case "park": for (int i = 0; i < number; i++) start("parked", Service::park); break;

@@ -1,0 +1,4 @@
+executable(
+  'model_test', 'cgroup.cpp', 'figures.cpp', 'series.cpp', 'threads.cpp',
+  dependencies: [doctest_main, pdstat_internal],
+)

@@ -1,0 +1,182 @@
+"""`pdstat serve` as it is deployed: under a real Prometheus, and with the files in deploy/."""
+import json
+import re
+import shutil
+import socket
+import subprocess
+import urllib.parse
+import urllib.request
+
+import pytest
+import yaml
+
+from support import isolation
+from support.exporter import Exporter, fleet
+from support.jdks import EVERY_COLLECTOR
+from support.paths import PDSTAT, SOURCE
+from support.processes import run, wait_until
+from support.regions import NOBODY, as_user, child_of
+from support.service import CpuStream, start_service
+
+DEPLOY = SOURCE / "deploy"
+CONTAINER = [*isolation.UNSHARE, "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
+HEAP_FLAGS = ["-Xmx256m"]
+
+
+def beans_at_rest(spawn, service, pid=None):
+    service.ask("beans")  # loads the classes that it needs
+    service.ask("keep 60")
+    service.ask("gc")
+    stream = CpuStream(spawn, pid or service.pid, "300ms")  # ZGC starts cycles of its own while it warms up
+    stream.until(lambda row: row["cpu_seconds"]["gc"] - stream.rows[-2]["cpu_seconds"]["gc"] < 0.005)
+    return json.loads(service.ask("beans"))
+
+
+def assert_agrees_with_beans(by, beans, collector):
+    """`by(label, metric)` gives one process's values of a metric, by that label."""
+    # An allocating thread takes a piece of the heap that the counters see later than the beans do.
+    slack = 8 << 20
+    for figure in "used", "committed", "max":
+        for pool, value in by("pool", f"jvm_memory_pool_{figure}_bytes").items():
+            assert value == pytest.approx(beans["pools"][pool][figure], abs=0
+                                          if figure == "max" else slack), pool
+        assert by("area", f"jvm_memory_{figure}_bytes")["heap"] == pytest.approx(
+            beans["heap"][figure], abs=slack if figure == "used" else 0)
+    assert by("pool", "jvm_memory_pool_used_bytes").keys() == {pool for pool in beans["pools"]
+                                                               if "Code" not in pool}
+
+    counts, seconds = (by("gc", f"jvm_gc_collection_seconds_{part}") for part in ("count", "sum"))
+    expected = {name: bean for name, bean in beans["collectors"].items()
+                if not name.endswith(("Cycles", "ZGC")) and collector != "Shenandoah"}
+    if collector == "CMS":  # its bean counts whole concurrent cycles
+        assert expected.pop("ConcurrentMarkSweep") and "ConcurrentMarkSweep" in counts
+    for name, bean in expected.items():
+        assert counts[name] == bean["count"]
+        assert seconds[name] == pytest.approx(bean["millis"] / 1000, rel=0.05, abs=0.01)
+
+    assert by(None, "jvm_threads_current") == {None: beans["threads"]}
+    assert by(None, "jvm_classes_currently_loaded")[None] == pytest.approx(beans["classes"], abs=5)
+    assert by(None, "process_start_time_seconds") == {None: beans["started"] / 1000}
+    assert by("version", "jvm_runtime_info").popitem()[0] in beans["version"]
+    assert by("vendor", "jvm_runtime_info") == {beans["vendor"]: 1}
+
+
+@pytest.mark.parametrize("version, collector", EVERY_COLLECTOR)
+def test_series_agree_with_the_management_beans(spawn, version, collector):
+    service = start_service(spawn, version, collector, [*HEAP_FLAGS, "-Xms256m"])
+    beans = beans_at_rest(spawn, service)
+    scrape = Exporter(spawn).scrape()
+    scrape.check_with_promtool()
+    assert_agrees_with_beans(lambda label, metric: scrape.by(label, metric, pid=service.pid), beans,
+                             collector)
+    assert scrape.value("perfdata_process_info", pid=service.pid,
+                        collector=collector.removeprefix("Generational")) == 1
+    gc_cpu, paused, stopped = (scrape.value(f"jvm_{name}_seconds_total", pid=service.pid)
+                               for name in ("gc_cpu", "gc_pause", "safepoint"))
+    assert gc_cpu > 0 and 0 < paused <= stopped
+
+
+def test_the_rules_pass_their_tests():
+    run("promtool", "check", "rules", DEPLOY / "prometheus-rules.yml")
+    run("promtool", "test", "rules", DEPLOY / "prometheus-rules-test.yml")
+
+
+class Prometheus:
+    """A real one on loopback, with our rules, that scrapes one exporter every second."""
+
+    def __init__(self, spawn, folder, exporter):
+        (folder / "prometheus.yml").write_text(json.dumps({
+            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "rule_files": [str(DEPLOY / "prometheus-rules.yml")],
+            "scrape_configs": [{"job_name": "pdstat",
+                                "static_configs": [{"targets": [f"127.0.0.1:{exporter.port}"]}]}],
+        }))
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.address = f"127.0.0.1:{free.getsockname()[1]}"
+        process = spawn("prometheus", f"--config.file={folder}/prometheus.yml",
+                        f"--storage.tsdb.path={folder}/data",
+                        f"--web.listen-address={self.address}", stderr=subprocess.STDOUT)
+        while "Server is ready" not in process.read_line():
+            pass
+
+    def query(self, expression):
+        url = f"http://{self.address}/api/v1/query?{urllib.parse.urlencode({'query': expression})}"
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=20) as response:
+            return [(one["metric"], float(one["value"][1])) for one in json.load(response)["data"]["result"]]
+
+    def values_of(self, pid):
+        return lambda label, metric: {labels.get(label): value
+                                      for labels, value in self.query(f'{metric}{{pid="{pid}"}}')}
+
+
+def dashboard_queries():
+    dashboard = json.loads((DEPLOY / "grafana-dashboard.json").read_text())
+    queries = [target["expr"] for panel in dashboard["panels"] for target in panel["targets"]]
+    for variable in dashboard["templating"]["list"]:
+        if match := re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]):
+            queries.append(f'count by ({match[2]}) ({match[1]}) and on ({match[2]}) {{{match[2]}!=""}}')
+    return [re.sub(r"\$\w+", ".*", query.replace("$__rate_interval", "1m")) for query in queries]
+
+
+@pytest.mark.root
+def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
+    plain = start_service(spawn, collector="Serial", flags=HEAP_FLAGS)
+    contained = start_service(spawn, collector="G1", flags=HEAP_FLAGS, prefix=CONTAINER)
+    guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    jvms = [(plain.pid, beans_at_rest(spawn, plain), "Serial"),
+            (child_of(contained), beans_at_rest(spawn, contained, child_of(contained)), "G1")]
+    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn))
+
+    wait_until(lambda: len(prometheus.query("process:saturation:ratio_rate2m")) == 3, "the recording rules",
+               timeout=60)
+    assert prometheus.query("min_over_time(up[1m])")[0][1] == 1
+    for pid, beans, collector in jvms:
+        assert_agrees_with_beans(prometheus.values_of(pid), beans, collector)
+    [(name, gc_cpu)] = prometheus.values_of(guile.pid)("name", "jvm_gc_cpu_seconds_total").items()
+    assert name.startswith("guile") and gc_cpu > 0
+    queries = dashboard_queries()
+    assert len(queries) > 15
+    for query in queries:
+        assert any(value == value for _, value in prometheus.query(query)), query  # NaN is no data
+
+
+def unit_privileges():
+    """The capabilities of the systemd unit, and the command prefix that gives them to a user as it does."""
+    unit = (DEPLOY / "pdstat-serve.service").read_text()
+    names = re.search(r"^AmbientCapabilities=(.*)", unit, re.M)[1].replace("CAP_", "").split()
+    return names, lambda caps: [*as_user(61234), "--no-new-privs", f"--inh-caps={caps}",
+                                f"--ambient-caps={caps}",
+                                f"--bounding-set={caps}"]
+
+
+def daemonset_privileges():
+    """The same for the DaemonSet: root with few capabilities, in a cgroup namespace of its own."""
+    pod = yaml.safe_load((DEPLOY / "daemonset.yaml").read_text())["spec"]["template"]["spec"]
+    context = pod["containers"][0]["securityContext"]
+    assert pod["hostPID"] and context["runAsUser"] == 0 and context["capabilities"]["drop"] == ["ALL"]
+    return context["capabilities"]["add"], lambda caps: [
+        "unshare", "--cgroup", "setpriv", "--no-new-privs", "--inh-caps=-all", f"--bounding-set={caps}"]
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("privileges", [unit_privileges, daemonset_privileges])
+def test_the_shipped_capabilities_are_enough_and_each_is_needed(spawn, privileges):
+    program = shutil.copy(PDSTAT, "/tmp/pdstat")  # where any user can run it
+    private_tmp = ["unshare", "--mount", "sh", "-c", 'exec 3<"$0"; mount -t tmpfs tmpfs /tmp && exec "$@"',
+                   program]
+    stranger = as_user(NOBODY.pw_uid)
+    pids = {start_service(spawn, prefix=stranger).pid,
+            start_service(spawn, prefix=stranger, flags=["-XX:+PerfDisableSharedMem"]).pid,
+            child_of(start_service(spawn, prefix=[*CONTAINER, *stranger]))}
+    names, prefix = privileges()
+
+    def seen_with(capabilities):
+        caps = ",".join(["-all", *(f"+{name.lower()}" for name in capabilities)])
+        scrape = Exporter(spawn, [*private_tmp, *prefix(caps)], "/proc/self/fd/3").scrape()
+        return {int(pid) for pid in scrape.by("pid", "jvm_gc_cpu_seconds_total").keys()
+                & scrape.by("pid", "process_cpu_limit_cores").keys()}
+
+    with fleet(1) as own_writer:
+        assert seen_with(names) == {*pids, own_writer}
+    for name in names:
+        assert not seen_with(set(names) - {name}) & pids, name
