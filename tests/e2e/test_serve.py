@@ -4,6 +4,7 @@ import os
 import pwd
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -224,10 +225,7 @@ def test_the_default_address_is_loopback():
     assert "serving http://127.0.0.1:9779/metrics" in result.stderr
 
 
-def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn):
-    # AddressSanitizer would otherwise keep what is freed.
-    exporter = Exporter(spawn,
-                        prefix=["env", "ASAN_OPTIONS=quarantine_size_mb=0:thread_local_quarantine_size_kb=0"])
+def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):
     start_service(spawn).ask("flicker 50")
     usage = []
     with exporter.connect() as connection:
@@ -242,5 +240,10 @@ def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn):
             assert b"shop_requests_total" not in exporter.get("/metrics", connection)
             usage.append((exporter.kibibytes("RssAnon"), exporter.descriptors()))
     early, late = usage[20:40], usage[-20:]
-    assert min(memory for memory, _ in late) < max(memory for memory, _ in early) + 128
     assert min(count for _, count in late) == min(count for _, count in early)
+    sanitized = "libasan" in Path(f"/proc/{exporter.process.pid}/maps").read_text()
+    exporter.process.terminate()
+    assert exporter.process.wait() == 0  # LeakSanitizer's verdict, if it is there
+    if sanitized:
+        pytest.skip("resident memory is not checked: AddressSanitizer keeps freed memory and ended threads")
+    assert min(memory for memory, _ in late) < max(memory for memory, _ in early) + 128
