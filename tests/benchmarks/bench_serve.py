@@ -51,14 +51,14 @@ def fleet_rows() -> list[Row]:
                 millis = scrape_millis(exporter)
                 cpu = (cpu_millis(exporter) - cpu_before) / SCRAPES
                 theirs = peer_millis(scrape)
-            each[count] = millis * 1000 / count
+            each[count] = cpu * 1000 / count
             rows.append(Row(f"serve: scrape {count:,} processes", millis, "ms",
                             "prometheus-cpp, collect and serialise",
                             theirs, 1 if count == 1000 else None,
                             f"{len(scrape.series):,} series; {cpu:.0f} ms of CPU"))
             mebibytes, descriptors = exporter.kibibytes("VmHWM") / 1024, exporter.descriptors()
     return [*rows,
-            Row("serve: each process of 1,000", each[1000], "us", "each of 100", each[100], 0.8,
+            Row("serve: CPU for each of 1,000", each[1000], "us", "each of 100", each[100], 0.8,
                 "linear cost"),
             Row("serve: peak memory, 1,000 processes", mebibytes, "MiB", "budget", 30, 1,
                 f"{descriptors} descriptors between scrapes")]
