@@ -36,10 +36,11 @@ TEST_CASE("a CSV cell is never a formula") {
 
 TEST_CASE("JSON keeps its order and has null for what is unknown") {
     const std::vector<std::string> words{"a", "\xff\x1b"};
+    static constexpr std::optional<int> none;
     CHECK(
         JsonObject{}
             .add("z", INT64_MIN)
-            .add("none", std::optional<int>{})
+            .add("none", none)
             .add("nan", std::nan(""))
             .add("inner", JsonObject{}.add("yes", true).add("half", 0.5))
             .add("words", words)
