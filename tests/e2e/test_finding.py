@@ -269,8 +269,10 @@ def test_a_target_that_hangs_does_not_block_a_listing(spawn, fresh_tmp):
         pytest.skip("needs /dev/fuse")
     first, hanging, last = (hold(spawn, named(name), "unshare", "--mount") for name in ("A", "B", "Last"))
     assert hanging.ask("hang tmp") == "done"
-    assert listed() == {first.pid: "A", hanging.pid: "-- process information unavailable", last.pid: "Last"}
-    assert command_of("Last") == "Last"
+    reader = ["env", "ASAN_OPTIONS=detect_leaks=0"]  # LeakSanitizer would wait for the blocked thread
+    assert by_pid(run(*reader, PDSTAT, "ps").stdout) == {
+        first.pid: "A", hanging.pid: "-- process information unavailable", last.pid: "Last"}
+    assert command_of("Last", *reader) == "Last"
 
 
 @pytest.mark.root

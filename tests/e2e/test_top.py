@@ -9,10 +9,13 @@ import time
 import pytest
 
 from support import jdks, regions
+from support.hosts import skip_if_sanitized
 from support.jvms import idle
 from support.paths import PDSTAT, SOURCE
 from support.processes import pdstat, run, wait_until
 from support.regions import hold, named, refused
+
+FIGURES = r" +[\d.]+M( +\d+\.\d){3,4} +[▁-█]{3,}$"
 
 
 class Tmux:
@@ -63,13 +66,16 @@ def top(spawn, tmp_path_factory):
     return start
 
 
-def test_a_jvm_and_guile_in_80_by_24(spawn, top):
-    jvm = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseG1GC"]))
+def test_guile_in_80_by_24(spawn, top):
+    skip_if_sanitized("the preload needs its runtime")
     guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    top().shows(rf"^ *{guile.pid} guile\S* +\S+ +.*Boehm.* [■─·]+{FIGURES}")
+
+
+def test_a_jvm_in_80_by_24(spawn, top):
+    jvm = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseG1GC"]))
     terminal = top()
-    figures = r" +[\d.]+M( +\d+\.\d){3,4} +[▁-█]{3,}$"
-    terminal.shows(rf"^ *{jvm.pid} Churn +\S+ +Java {jdks.jdk().version} G1 +■+[─·]*{figures}")
-    terminal.shows(rf"^ *{guile.pid} guile\S* +\S+ +.*Boehm.* [■─·]+{figures}")
+    terminal.shows(rf"^ *{jvm.pid} Churn +\S+ +Java {jdks.jdk().version} G1 +■+[─·]*{FIGURES}")
     terminal.press("/", str(jvm.pid), "Enter", "Enter")
     terminal.shows(r"^  G1 Old Gen +[\d.]+M +[\d.]+M +64\.0M  ■")
     terminal.shows(r"^  gc_parallel_workers +[\d.]+m?s +\d\.\d\d +\d\.\d\d +[▁-█]+$")
@@ -81,7 +87,7 @@ def test_a_jvm_and_guile_in_80_by_24(spawn, top):
     terminal.press("Escape")
     terminal.shows("Esc Back")
     terminal.press("Escape")
-    terminal.shows("No process matches")
+    terminal.shows("^No process (matches|publishes)")
 
 
 def test_sorting_filtering_and_help(spawn, top):
@@ -156,7 +162,9 @@ def test_no_color_and_ascii(spawn, top):
 
 def test_a_terminal_that_terminfo_does_not_know(spawn, top):
     first, second = (hold(spawn, named(name)) for name in ("ZqFirst", "ZqSecond"))
-    terminal = top("--filter", "zq", "--sort", "pid", prefix=["env", "TERM=no-such-terminal"])
+    # ncurses leaks one block when it cannot open a terminal.
+    unknown = ["env", "TERM=no-such-terminal", "ASAN_OPTIONS=detect_leaks=0"]
+    terminal = top("--filter", "zq", "--sort", "pid", prefix=unknown)
     terminal.shows(rf"^ *{first.pid} ZqFirst.*\n *{second.pid} ZqSecond")
     terminal.press("Down", "Enter")
     terminal.shows(rf"\A{second.pid} ZqSecond")
