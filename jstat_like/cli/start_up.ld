@@ -13,7 +13,7 @@ SECTIONS {
     *perfdata_proc_*(.text .text._*)
     *perfdata_os_*(.text .text._*)
     /* From the C++ library: char strings, new and delete, clocks, guards and error categories. */
-    *(.text._ZNSt7__cxx1112basic_stringIc* .text._Zn[wa]* .text._Zd[la]* .text._ZNSt6chrono*)
+    *(.text._ZNSt7__cxx1112basic_stringIc* .text._ZStplIc* .text._Zn[wa]* .text._Zd[la]* .text._ZNSt6chrono*)
     *(.text.__cxa_guard* .text._ZSt11_Hash_bytes* .text.*constant_init*)
   }
 } INSERT BEFORE .text;

@@ -47,7 +47,11 @@ private:
 /// Sleeps between samples, waking early for the end of the process or of the pipe.
 class Pacer {
 public:
-    Pacer(std::chrono::nanoseconds interval, std::optional<pid_t> pid) : interval_{interval}, pid_{pid} {}
+    /// A single sample is spared the clock, whose first use costs two page faults.
+    Pacer(const Schedule& schedule, std::optional<pid_t> pid)
+        : interval_{schedule.interval},
+          pid_{pid},
+          first_{schedule.count == 1 ? Clock::time_point{} : Clock::now()} {}
 
     void wait() {
         if (const auto pid = std::exchange(pid_, std::nullopt)) {
@@ -75,7 +79,7 @@ private:
 
     std::chrono::nanoseconds interval_;
     std::optional<pid_t> pid_;
-    Clock::time_point first_ = Clock::now();
+    Clock::time_point first_;
     perfdata::os::Descriptor process_;
 };
 
@@ -97,7 +101,7 @@ const perfdata::Snapshot* sample_again(perfdata::Reader& reader) {
 void sample_on_schedule(perfdata::Reader& reader, const Schedule& schedule,
                         const std::function<void(const perfdata::Snapshot&)>& use) {
     const perfdata::Snapshot* snapshot = &reader.sample();
-    Pacer pacer{schedule.interval, reader.pid()};
+    Pacer pacer{schedule, reader.pid()};
     Warnings warnings;
     for (std::int64_t taken = 1; snapshot != nullptr; ++taken) {
         warnings.check(*snapshot);

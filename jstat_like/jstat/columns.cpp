@@ -243,6 +243,7 @@ std::optional<std::vector<Column>> columns_of(std::string_view option, bool show
         return std::nullopt;
     }
     std::vector<Column> columns;
+    columns.reserve(static_cast<std::size_t>(std::ranges::count(table->keys, ',')) + 1);
     for (std::string_view keys = table->keys; !keys.empty();) {
         columns.push_back(column_of(definitions.at(index_of(perfdata::os::take_until(keys, ',')))));
     }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <climits>
 
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
@@ -23,6 +22,7 @@ struct Query {
     std::uint64_t path_at, build_id_at;
 };
 static_assert(sizeof(Query) == 104);
+constexpr std::uint32_t longest_path = 512;  // a longer one sends the search to the text
 constexpr auto query_request = _IOWR('f', 17, Query);
 enum QueryFlag : std::uint64_t { writable = 2, executable = 4, shared = 8, or_next = 16, file_backed = 32 };
 
@@ -71,12 +71,12 @@ std::optional<Mapping> Maps::next(MappingKind kind, std::uint64_t address) {
 }
 
 std::optional<Mapping> Maps::query(MappingKind kind, std::uint64_t address) {
-    buffer_.resize(PATH_MAX);
+    buffer_.resize(longest_path);
     Query request{};
     request.size = sizeof request;
     request.flags = query_flags(kind);
     request.address = address;
-    request.path_bytes = PATH_MAX;
+    request.path_bytes = longest_path;
     request.path_at = reinterpret_cast<std::uintptr_t>(buffer_.data());
     const int error = ::ioctl(file_.get(), query_request, &request) == 0 ? 0 : errno;
     if (error != 0 && error != ENOENT && error != ESRCH) {
