@@ -18,6 +18,10 @@ add_project_arguments(
 
 build_tools = get_option('tools').enabled() or (get_option('tools').auto() and not meson.is_subproject())
 sanitized = get_option('b_sanitize') != 'none'
+if get_option('b_sanitize') == 'thread'
+  # GCC warns that it ignores fences. Ours order memory for other processes, and Asio has some too.
+  add_project_arguments(cpp.get_supported_arguments('-Wno-tsan'), language: 'cpp')
+endif
 
 # Every third-party library of libperfdata is used header-only, so a host needs none of them.
 threads = dependency('threads')

@@ -6,7 +6,7 @@
 #include <cerrno>
 
 #include "perfdata/finder/location.hpp"
-#include "perfdata/finder/safe_open.hpp"
+#include "perfdata/os/safe_open.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 #include "perfdata/reader/backoff.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 os::Descriptor open_regular_file(const std::string& path, bool live) {
     // No writer makes a link in its directory, so one there was planted.
-    const auto pinned = pin(path.c_str(), live ? O_NOFOLLOW : 0);
+    const auto pinned = os::pin(path.c_str(), live ? O_NOFOLLOW : 0);
     if (pinned && !S_ISREG(pinned->status.st_mode)) {
         throw Error{Errc::bad_region, "not a regular file; name a pid or a saved region"};
     }
@@ -56,7 +56,7 @@ const Snapshot& FileTarget::try_sample() {
     ::fstat(file_.get(), &status);
     // Our writer replaces a file that it has lost.
     if (const auto successor =
-            live_ && status.st_nlink == 0 ? pin(path_.c_str(), O_NOFOLLOW) : std::nullopt) {
+            live_ && status.st_nlink == 0 ? os::pin(path_.c_str(), O_NOFOLLOW) : std::nullopt) {
         if (os::Descriptor file =
                 successor->status.st_uid == status.st_uid ? successor->open() : os::Descriptor{}) {
             file_ = std::move(file);

@@ -1,14 +1,13 @@
 #include "perfdata/finder/guarded_loop.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <condition_variable>
-#include <csignal>
 #include <memory>
 #include <mutex>
 #include <system_error>
 #include <thread>
+
+#include "perfdata/os/signals.hpp"
 
 namespace perfdata::finder {
 namespace {
@@ -41,25 +40,9 @@ struct Loop {
     }
 };
 
-/// Threads started within its lifetime get no signals.
-class SignalsBlocked {
-public:
-    SignalsBlocked() {
-        sigset_t all;
-        ::sigfillset(&all);
-        ::pthread_sigmask(SIG_SETMASK, &all, &before_);
-    }
-    SignalsBlocked(const SignalsBlocked&) = delete;
-    SignalsBlocked& operator=(const SignalsBlocked&) = delete;
-    ~SignalsBlocked() { ::pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
-private:
-    sigset_t before_{};
-};
-
 /// False at the limit of threads, which a JVM that leaks them may well have reached for us.
 bool add_worker(const std::shared_ptr<Loop>& loop) try {
-    const SignalsBlocked blocked;
+    const os::SignalsBlocked blocked;
     std::thread{[loop] { loop->work(); }}.detach();
     return true;
 } catch (const std::system_error&) {

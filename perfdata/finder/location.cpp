@@ -12,7 +12,7 @@ std::string_view region_file(std::string_view path) {
     return name != std::string_view::npos && tail.starts_with(format::directory_prefix) ? tail : "";
 }
 
-std::optional<Access> Access::open(const Pinned& pinned, std::string path) {
+std::optional<Access> Access::open(const os::Pinned& pinned, std::string path) {
     os::Descriptor file = pinned.open();
     if (!file) {
         return std::nullopt;
@@ -31,7 +31,7 @@ void Access::select(const Extent& memory) noexcept {
 }
 
 bool Access::reopen() noexcept {
-    const auto pinned = file ? std::nullopt : pin(location.path.c_str());
+    const auto pinned = file ? std::nullopt : os::pin(location.path.c_str());
     if (pinned && pinned->status.st_dev == location.device && pinned->status.st_ino == location.inode) {
         file = pinned->open();
         bytes = location.memory ? bytes : static_cast<std::uint64_t>(pinned->status.st_size);

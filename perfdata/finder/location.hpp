@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
-#include "perfdata/finder/safe_open.hpp"
 #include "perfdata/os/file.hpp"
+#include "perfdata/os/safe_open.hpp"
 
 namespace perfdata::finder {
 
@@ -41,7 +41,7 @@ struct Access {
     std::uint64_t bytes = 0;  ///< The region's size when it was opened.
 
     /// Opens `pinned`, which `path` led to. Nothing on failure, with `errno` set.
-    [[nodiscard]] static std::optional<Access> open(const Pinned& pinned, std::string path);
+    [[nodiscard]] static std::optional<Access> open(const os::Pinned& pinned, std::string path);
 
     /// Narrows a `/proc/PID/mem` to the region.
     void select(const Extent& memory) noexcept;

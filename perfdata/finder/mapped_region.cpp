@@ -41,7 +41,7 @@ Backing backing_of(const Mapping& mapping, pid_t pid) {
     return mapping.deleted ? Backing::deleted_file : Backing::file;
 }
 
-bool is_mapped_file(const Pinned& pinned, const Mapping& mapping) {
+bool is_mapped_file(const os::Pinned& pinned, const Mapping& mapping) {
     if (pinned.status.st_ino != mapping.inode) {
         return false;
     }
@@ -55,11 +55,11 @@ bool is_mapped_file(const Pinned& pinned, const Mapping& mapping) {
 std::optional<Access> open_by_name(const View& view, const Mapping& mapping, std::string_view file) {
     const proc::Path root{view.thread, "root"};
     const std::string path = std::string{format::temp_directory}.append("/").append(file);
-    if (const auto pinned = pin_below(root.c_str(), path); pinned && is_mapped_file(*pinned, mapping)) {
+    if (const auto pinned = os::pin_below(root.c_str(), path); pinned && is_mapped_file(*pinned, mapping)) {
         return Access::open(*pinned, root.c_str() + path);
     }
     // CAP_PERFMON shows a process's mappings but not its root, and a process may have changed its root.
-    const auto ours = pin_below("/", path);
+    const auto ours = os::pin_below("/", path);
     const bool same = ours && ours->status.st_dev == mapping.device && ours->status.st_ino == mapping.inode;
     return same ? Access::open(*ours, path) : std::nullopt;
 }
@@ -76,7 +76,7 @@ std::optional<Access> open_by_descriptor(const View& view, const Mapping& mappin
             continue;
         }
         std::string path = std::string{directory.c_str()} + name;
-        if (const auto pinned = pin(path.c_str()); pinned && is_mapped_file(*pinned, mapping)) {
+        if (const auto pinned = os::pin(path.c_str()); pinned && is_mapped_file(*pinned, mapping)) {
             return Access::open(*pinned, std::move(path));
         }
     }
@@ -86,14 +86,14 @@ std::optional<Access> open_by_descriptor(const View& view, const Mapping& mappin
 /// Needs CAP_SYS_ADMIN or CAP_CHECKPOINT_RESTORE.
 std::optional<Access> open_by_address(const View& view, const Mapping& mapping) {
     const proc::Path path{view.thread, fmt::format("map_files/{:x}-{:x}", mapping.start, mapping.end)};
-    const auto pinned = pin(path.c_str());
+    const auto pinned = os::pin(path.c_str());
     return pinned && is_mapped_file(*pinned, mapping) ? Access::open(*pinned, path.c_str()) : std::nullopt;
 }
 
 /// `reason` says why the memory is needed.
 Access open_memory(const View& view, std::string_view reason) {
     const proc::Path path{view.thread, "mem"};
-    const auto pinned = pin(path.c_str());
+    const auto pinned = os::pin(path.c_str());
     if (auto access = pinned ? Access::open(*pinned, path.c_str()) : std::nullopt) {
         return std::move(*access);
     }

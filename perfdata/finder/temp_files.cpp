@@ -28,13 +28,13 @@ bool written_since_start(const struct stat& file, const proc::Stat& process) {
 std::optional<Access> open_if_owned(const std::string& directory, pid_t pid) {
     const auto user = proc::read_user(pid);
     const auto process = proc::read_stat(pid);
-    const auto folder = pin(directory.c_str(), O_DIRECTORY | O_NOFOLLOW);
+    const auto folder = os::pin(directory.c_str(), O_DIRECTORY | O_NOFOLLOW);
     // In another pid namespace, the process would have named its file differently.
     if (!user || !process || !folder || !is_private_to(folder->status, *user) || proc::read_inner_pid(pid)) {
         return std::nullopt;
     }
     const std::string name = std::to_string(pid);
-    const auto file = pin_below(directory.c_str(), name);
+    const auto file = os::pin_below(directory.c_str(), name);
     if (!file || !is_private_to(file->status, *user) || file->status.st_nlink != 1 ||
         !written_since_start(file->status, *process)) {
         return std::nullopt;

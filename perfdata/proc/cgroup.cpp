@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <limits>
 
-#include "perfdata/finder/safe_open.hpp"
 #include "perfdata/os/file.hpp"
+#include "perfdata/os/safe_open.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 
@@ -85,7 +85,7 @@ std::pair<const CgroupMount*, std::string_view> widest_view(const std::vector<Cg
 
 std::string first_line(const std::string& root, const std::string& path) {
     std::array<char, 64> buffer{};
-    const auto file = finder::pin_below(root.c_str(), path);
+    const auto file = os::pin_below(root.c_str(), path);
     std::string_view text = file ? os::read_start(file->open().get(), buffer).value_or("") : "";
     return std::string{os::take_until(text, '\n')};
 }
@@ -175,7 +175,7 @@ std::optional<double> CpuQuotas::least_quota(const std::string& root, const Cgro
     }
     // A cgroup without the controller has no quota file either, so that cannot tell if the cgroup is there.
     std::optional<double> least;
-    if (finder::pin_below(root.c_str(), directory + "/cgroup.procs")) {
+    if (os::pin_below(root.c_str(), directory + "/cgroup.procs")) {
         const auto above =
             below.empty() ? no_quota : least_quota(root, mount, below.substr(0, below.rfind('/')));
         least = std::min(own_quota(root, directory, mount.unified), above.value_or(no_quota));

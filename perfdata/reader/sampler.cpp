@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 
 #include "perfdata/format/names.hpp"
-#include "perfdata/os/fence.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 #include "perfdata/reader/backoff.hpp"
@@ -142,9 +142,9 @@ bool Sampler::writer_is_stuck(const Source& source, std::int64_t generation) con
 std::int64_t Sampler::read_generation(const Source& source) const {
     std::array<char, sizeof(std::int64_t)> bytes{};
     // The system calls keep the compiler from reordering the reads, and these the processor.
-    os::fence(std::memory_order_acquire);
+    std::atomic_thread_fence(std::memory_order_acquire);
     read_at(source, generation_at_, bytes);
-    os::fence(std::memory_order_acquire);
+    std::atomic_thread_fence(std::memory_order_acquire);
     return to_native(load<std::int64_t>(bytes, 0), snapshot_.swapped_);
 }
 

@@ -21,16 +21,12 @@ constexpr std::size_t max_own_threads = 8;
 
 }  // namespace
 
-Undisturbed::Undisturbed() noexcept : errno_{errno} {
-    sigset_t all;
-    ::sigfillset(&all);
-    ::pthread_sigmask(SIG_SETMASK, &all, &host_mask_);
+HostCall::HostCall() noexcept : errno_{errno} {
     ::pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
 }
 
-Undisturbed::~Undisturbed() {
+HostCall::~HostCall() {
     ::pthread_setcancelstate(cancel_state_, nullptr);
-    ::pthread_sigmask(SIG_SETMASK, &host_mask_, nullptr);
     errno = errno_;
 }
 

@@ -1,7 +1,6 @@
-// Keeping our work apart from the host's signals, descriptors and lifetime.
+// Keeping our work apart from the host's descriptors and lifetime.
 #pragma once
 
-#include <csignal>
 #include <functional>
 
 namespace perfdata::detail {
@@ -9,20 +8,15 @@ namespace perfdata::detail {
 /// The name of each thread that the library starts.
 inline constexpr const char* own_thread_name = "perfdata";
 
-/// For its lifetime, this thread takes no signal and cannot be cancelled. New threads inherit the mask.
-/// It also puts `errno` back.
-class Undisturbed {
+/// Spans a call from the host: the thread cannot be cancelled meanwhile, and gets its `errno` back.
+class HostCall {
 public:
-    [[nodiscard]] Undisturbed() noexcept;
-    Undisturbed(const Undisturbed&) = delete;
-    Undisturbed& operator=(const Undisturbed&) = delete;
-    ~Undisturbed();
-
-    /// The signals that were blocked before.
-    [[nodiscard]] const sigset_t& host_mask() const noexcept { return host_mask_; }
+    [[nodiscard]] HostCall() noexcept;
+    HostCall(const HostCall&) = delete;
+    HostCall& operator=(const HostCall&) = delete;
+    ~HostCall();
 
 private:
-    sigset_t host_mask_{};
     int cancel_state_ = 0;
     int errno_;
 };

@@ -18,7 +18,10 @@ Image::Image(std::size_t capacity_bytes)
                 .last_added = 0,
                 .first_entry_at = sizeof(format::Prologue),
                 .entry_count = 0},
-      changed_pages_(capacity_bytes / page_bytes) {}
+      changed_pages_(capacity_bytes / page_bytes) {
+    // So that a steady tick does not allocate.
+    changes_.reserve(changed_pages_.size() / 2 + 1);
+}
 
 void Image::append(const Definition& definition, std::chrono::nanoseconds uptime) {
     const format::EntryHeader& header = definition.header;

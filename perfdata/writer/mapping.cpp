@@ -11,8 +11,6 @@
 #include <cstring>
 #include <system_error>
 
-#include "perfdata/os/fence.hpp"
-
 namespace perfdata::detail {
 namespace {
 
@@ -48,7 +46,7 @@ bool Mapping::was_refused(ssize_t copied) noexcept {
 }
 
 bool Mapping::write(const Image& image, std::span<const ByteRange> ranges) noexcept {
-    os::fence(std::memory_order_release);
+    std::atomic_thread_fence(std::memory_order_release);
     constexpr std::size_t batch_size = 64;
     while (kernel_copies_ && !ranges.empty()) {
         const auto batch = ranges.first(std::min(ranges.size(), batch_size));

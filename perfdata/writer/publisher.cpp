@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "perfdata/os/signals.hpp"
+
 namespace perfdata::detail {
 namespace {
 
@@ -12,6 +14,14 @@ using namespace std::chrono_literals;
 
 /// How often our thread asks whether it alone is keeping the process alive.
 constexpr auto end_check_interval = 500ms;
+
+/// A host's thread blocks signals for the file work alone. If it also waited for a lock that way, a collector
+/// that stops threads by signal could stop the lock's holder, and then wait for this thread for ever.
+std::optional<os::SignalsBlocked> block_for_file_work(Descriptors descriptors) noexcept {
+    // Our own thread has them blocked for good.
+    return descriptors == Descriptors::shared ? std::optional<os::SignalsBlocked>{std::in_place}
+                                              : std::nullopt;
+}
 
 }  // namespace
 
@@ -24,10 +34,10 @@ Publisher::Publisher(std::shared_ptr<const Registry> registry, TickMarks marks, 
       outlet_{marks} {}
 
 void Publisher::start_thread(std::chrono::milliseconds period) {
-    const Undisturbed undisturbed;
     const std::lock_guard lock{mutex_};
+    const os::SignalsBlocked blocked;
     try {
-        thread_ = std::thread{[self = shared_from_this(), period, host_mask = undisturbed.host_mask()] {
+        thread_ = std::thread{[self = shared_from_this(), period, host_mask = blocked.before()] {
             ::pthread_setname_np(::pthread_self(), own_thread_name);
             if (self->run(period) == Ending::host_ended) {
                 // As the last thread returns, the C library runs the host's exit handlers on it.
@@ -66,7 +76,7 @@ Publisher::Ending Publisher::run(std::chrono::milliseconds period) noexcept {
 }
 
 void Publisher::publish() noexcept {
-    const Undisturbed undisturbed;
+    const HostCall call;
     take_turn(Descriptors::shared);
 }
 
@@ -95,13 +105,17 @@ void Publisher::take_turn(Descriptors descriptors) noexcept {
 void Publisher::tick(Descriptors descriptors) {
     Image& image = gatherer_.image();
     // The wait for the file system comes first, so that the values are fresh after it.
-    outlet_.check(image);
+    {
+        const auto blocked = block_for_file_work(descriptors);
+        outlet_.check(image);
+    }
     gatherer_.gather(Clock::now() - started_);
     const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
     image.store(marks_.last_tick_at, now.count());
     // A callback may have closed the region.
     if (std::unique_lock lock{mutex_}; !stopped_) {
         lock.unlock();
+        const auto blocked = block_for_file_work(descriptors);
         outlet_.send(image, descriptors);
     }
 }
@@ -125,7 +139,7 @@ void Publisher::note_changes() {
 }
 
 bool Publisher::stop(std::optional<Clock::duration> patience) noexcept {
-    const Undisturbed undisturbed;
+    const HostCall call;
     std::unique_lock lock{mutex_};
     if (std::exchange(stopped_, true)) {
         return false;
@@ -143,6 +157,7 @@ bool Publisher::stop(std::optional<Clock::duration> patience) noexcept {
     lock.unlock();
 
     if (idle || in_callback) {
+        const os::SignalsBlocked blocked;
         outlet_.close();
     }
     if (idle && thread.joinable() && thread.get_id() != std::this_thread::get_id()) {

@@ -1,5 +1,4 @@
 """Each pdstat command beside its counterpart in the newest JDK, in time and peak memory."""
-import contextlib
 import statistics
 import subprocess
 import tempfile
@@ -11,7 +10,7 @@ from benchmarks.row import Row
 from support import jdks, regions
 from support.jvms import idle
 from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT
-from support.processes import Process, run
+from support.processes import Process, cpu_seconds, run, spawner
 
 HELPERS = BUILD / "tests" / "benchmarks" / "pdstat"
 Spawn = Callable[..., Process]
@@ -22,12 +21,6 @@ Command = list[object]
 class Cost:
     milliseconds: float
     mebibytes: float
-
-
-@contextlib.contextmanager
-def processes() -> Iterator[Spawn]:
-    with contextlib.ExitStack() as stack:
-        yield lambda *command, **options: stack.enter_context(Process(*command, **options))
 
 
 def costs(*commands: tuple[int, Command]) -> list[Cost]:
@@ -54,11 +47,6 @@ def alone(job: str, ours: Command, runs: int = 20) -> Row:
     return Row(job, we.milliseconds, "ms", note=f"{we.mebibytes:.1f} MiB")
 
 
-def cpu_microseconds(pid: int) -> float:
-    files = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(file.read_text().split()[0]) for file in files) / 1000
-
-
 def polling(spawn: Spawn, pid: int) -> Row:
     """Counts only after the first rows, so without either's start-up."""
     samples = 10
@@ -67,15 +55,15 @@ def polling(spawn: Spawn, pid: int) -> Row:
         with spawn(tool, "-gcutil", pid, "1s") as poller:
             for _ in range(4):
                 poller.read_line()
-            before = cpu_microseconds(poller.pid)
+            before = cpu_seconds(poller.pid)
             for _ in range(samples):
                 poller.read_line()
-            times.append((cpu_microseconds(poller.pid) - before) / samples)
+            times.append((cpu_seconds(poller.pid) - before) * 1e6 / samples)
     return Row("CPU for a row of -gcutil PID 1s", times[0], "µs", f"jstat {jdks.jdk().version}", times[1], 40)
 
 
 def one_jvm() -> Iterator[Row]:
-    with processes() as spawn, tempfile.TemporaryDirectory() as folder:
+    with spawner() as spawn, tempfile.TemporaryDirectory() as folder:
         jvm = spawn(*jdks.jdk().java("Churn", 0, flags=["-Xmx128m"]))
         jvm.expect("ready")
         table: Command = ["-gcutil", jvm.pid]
@@ -92,7 +80,7 @@ def one_jvm() -> Iterator[Row]:
 
 
 def hard_targets() -> Iterator[Row]:
-    with processes() as spawn:
+    with spawner() as spawn:
         table: Command = ["-gcutil", idle(spawn, "-Dmappings=30000").pid]
         yield versus("pdstat -gcutil, a JVM with 30,000 mappings", table, "jstat", table)
         private = "-XX:+PerfDisableSharedMem"
@@ -104,7 +92,7 @@ def hard_targets() -> Iterator[Row]:
 
 
 def listings() -> Iterator[Row]:
-    with processes() as spawn:
+    with spawner() as spawn:
         idle(spawn)
         yield versus("pdstat ps, 1 JVM", ["ps"], "jps", [])
         for _ in range(9):
@@ -115,7 +103,7 @@ def listings() -> Iterator[Row]:
             spawn("sleep", 600, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         yield versus("pdstat ps, 10 JVMs among 2,000 other processes", ["ps"], "jps", [], 5, runs=5)
     for count in (100, 1000):
-        with processes() as spawn:
+        with spawner() as spawn:
             fleet = spawn(BUILT_WORKLOADS / "fleet", count, 0)
             fleet.expect("ready")
             yield versus(f"pdstat ps, {count:,} publishers", ["ps"], "jps", [], runs=3)

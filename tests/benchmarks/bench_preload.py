@@ -9,8 +9,8 @@ from pathlib import Path
 from benchmarks.row import Row
 from support.paths import PDSTAT, SOURCE
 
-PAIRS = 60
-STUDENTS_T_95 = 2.0  # for 59 degrees of freedom
+PAIRS = 150
+STUDENTS_T_95 = 1.98  # for 149 degrees of freedom
 
 
 def seconds(command: list[str]) -> float:

@@ -58,7 +58,7 @@ def fleet_rows() -> list[Row]:
                             f"{len(scrape.series):,} series; {cpu:.0f} ms of CPU"))
             mebibytes, descriptors = exporter.kibibytes("VmHWM") / 1024, exporter.descriptors()
     return [*rows,
-            Row("serve: CPU for each of 1,000", each[1000], "us", "each of 100", each[100], 0.8,
+            Row("serve: CPU for each of 1,000", each[1000], "µs", "each of 100", each[100], 0.8,
                 "linear cost"),
             Row("serve: peak memory, 1,000 processes", mebibytes, "MiB", "budget", 30, 1,
                 f"{descriptors} descriptors between scrapes")]
@@ -71,7 +71,7 @@ def jvm_row() -> Row:
         for _ in range(JVMS):
             start_service(spawn).ask("gc")
         series = len(exporter.scrape().series) // JVMS
-        return Row("serve: each real JVM (G1)", (scrape_millis(exporter) - without) * 1000 / JVMS, "us",
+        return Row("serve: each real JVM (G1)", (scrape_millis(exporter) - without) * 1000 / JVMS, "µs",
                    note=f"{JVMS} JVMs, {series} series each")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.row import Row
 from support.hosts import workload
 from support.paths import BUILD
-from support.processes import Process, run
+from support.processes import Process, cpu_seconds, run
 
 THREADS = (1, 2, 16)
 LANGUAGES = {"cpp": "C++", "c": "C"}
@@ -22,7 +22,7 @@ class Result:
     lost: float
 
 
-def measure(linking: str, names: str, clock: str = "cpu_time") -> dict[str, Result]:
+def measure(linking: str, names: str, clock: str = "cpu_time", repetitions: int = 7) -> dict[str, Result]:
     """The medians of interleaved repetitions."""
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "mmv").mkdir()
@@ -30,8 +30,9 @@ def measure(linking: str, names: str, clock: str = "cpu_time") -> dict[str, Resu
         settings.write_text(f"PCP_TMP_DIR={folder}\n")
         program = BUILD / "tests" / "benchmarks" / "writer" / f"writer_bench_{linking}"
         output = run(program, f"--benchmark_filter={names}",
-                     "--benchmark_format=json", "--benchmark_min_time=0.05", "--benchmark_repetitions=7",
-                     "--benchmark_enable_random_interleaving", env={"PCP_CONF": str(settings)}, timeout=600)
+                     "--benchmark_format=json", "--benchmark_min_time=0.05",
+                     f"--benchmark_repetitions={repetitions}", "--benchmark_enable_random_interleaving",
+                     env={"PCP_CONF": str(settings)}, timeout=600)
     runs = defaultdict(list)
     for entry in json.loads(output.stdout)["benchmarks"]:
         if entry["run_type"] == "iteration":
@@ -65,7 +66,9 @@ def update_rows(linking: str, results: dict[str, Result]) -> list[Row]:
     return rows
 
 
-def hook_rows(linking: str, results: dict[str, Result]) -> list[Row]:
+def hook_rows(linking: str) -> list[Row]:
+    # A small difference between two large figures needs many repetitions.
+    results = measure(linking, "pause|clock", repetitions=41)
     clocks = results["two_cpu_clock_reads"].nanoseconds
     return [Row(f"pause hooks, {language}, {linking}", results[f"pause_{key}"].nanoseconds - clocks, "ns",
                 "budget", 150, 1, f"beyond {clocks:.0f} ns for two CPU-clock calls")
@@ -85,20 +88,15 @@ def idle_row() -> Row:
     with Process(workload("api_host")) as host:
         host.read_line()
         assert host.ask("fill 200") == "ok"
-
-        def cpu_seconds() -> float:
-            files = Path(f"/proc/{host.pid}/task").glob("*/schedstat")
-            return sum(int(file.read_text().split()[0]) for file in files) / 1e9
-
-        before, started = cpu_seconds(), time.monotonic()
+        before, started = cpu_seconds(host.pid), time.monotonic()
         time.sleep(10)
-        share = (cpu_seconds() - before) / (time.monotonic() - started)
+        share = (cpu_seconds(host.pid) - before) / (time.monotonic() - started)
     return Row("idle region, 200 counters", 100 * share, "% of a core", "budget", 0.1, 1)
 
 
 def rows() -> list[Row]:
-    results = {linking: measure(linking, "add|set|pause|clock") for linking in ("static", "shared")}
+    results = {linking: measure(linking, "add|set") for linking in ("static", "shared")}
     updates = sorted((row for linking in results for row in update_rows(linking, results[linking])),
                      key=lambda row: row.job.rsplit(",", 1)[0])
-    hooks = [row for linking in results for row in hook_rows(linking, results[linking])]
+    hooks = [row for linking in results for row in hook_rows(linking)]
     return [*updates, *hooks, *tick_rows(), idle_row()]

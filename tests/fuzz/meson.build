@@ -1,7 +1,3 @@
-# CXX=clang++ meson setup build-fuzz -Dfuzzers=true -Dtools=disabled
-# ninja -C build-fuzz tests/fuzz/{fuzz_seeds,region_fuzzer,symbols_fuzzer}
-# cd build-fuzz/tests/fuzz && ./fuzz_seeds corpus && ./region_fuzzer -max_total_time=600 corpus/region
-#
 # Each fuzzer compiles its parser itself, so that only that is instrumented. Without -Dfuzzers they are
 # compiled but not linked, which keeps them from rotting.
 fuzzed_sources = {

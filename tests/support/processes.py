@@ -5,6 +5,7 @@ import os
 import select
 import subprocess
 import time
+from pathlib import Path
 
 from support.paths import PDSTAT
 
@@ -37,6 +38,12 @@ def wait_until(condition, what="the condition", timeout=30):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
         time.sleep(0.01)
     return value
+
+
+def cpu_seconds(pid):
+    """The CPU time of a process's live threads."""
+    files = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(file.read_text().split()[0]) for file in files) / 1e9
 
 
 class Process(subprocess.Popen):

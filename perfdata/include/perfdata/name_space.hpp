@@ -49,7 +49,7 @@ public:
     void constant(std::string_view name, std::string_view text) const;
 
     /// A number that each tick gets from `sample`; a monotonic one is kept from falling. The callbacks of a
-    /// Region run one at a time on the thread that publishes, with signals blocked, until the Region closes.
+    /// Region run one at a time on the thread that publishes, until the Region closes.
     /// They should not block. If one throws, its last value stays.
     void sampled(std::string_view name, Units units, Variability variability,
                  std::function<std::int64_t()> sample) const;

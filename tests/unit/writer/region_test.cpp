@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -124,6 +125,14 @@ TEST_CASE_FIXTURE(Published, "a callback may close its region") {
     region.publish();
     CHECK(region.status().placement == Placement::none);
     CHECK_FALSE(fs::exists(region.status().path));
+}
+
+TEST_CASE_FIXTURE(Published, "a thread can be stopped by a signal while its publish() runs callbacks") {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    region.before_tick([&] { pthread_sigmask(SIG_SETMASK, nullptr, &blocked); });
+    region.publish();
+    CHECK(sigismember(&blocked, SIGPWR) == 0);
 }
 
 TEST_CASE_FIXTURE(Published, "a child leaves its parent's file alone, and can carry on under its own pid") {

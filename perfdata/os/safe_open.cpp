@@ -1,4 +1,4 @@
-#include "perfdata/finder/safe_open.hpp"
+#include "perfdata/os/safe_open.hpp"
 
 #include <fcntl.h>
 #include <fmt/compile.h>
@@ -11,10 +11,10 @@
 
 #include "perfdata/os/text.hpp"
 
-namespace perfdata::finder {
+namespace perfdata::os {
 namespace {
 
-std::optional<Pinned> with_status(os::Descriptor handle) noexcept {
+std::optional<Pinned> with_status(Descriptor handle) noexcept {
     Pinned pinned{.handle = std::move(handle), .status = {}};
     if (!pinned.handle || ::fstat(pinned.handle.get(), &pinned.status) != 0) {
         return std::nullopt;
@@ -23,17 +23,17 @@ std::optional<Pinned> with_status(os::Descriptor handle) noexcept {
 }
 
 /// For kernels before 5.6, and sandboxes that forbid openat2: follows no link at all.
-os::Descriptor walk(os::Descriptor at, std::string_view path) {
+Descriptor walk(Descriptor at, std::string_view path) {
     while (at && !path.empty()) {
-        const std::string name{os::take_until(path, '/')};
-        at = name.empty() ? std::move(at) : os::open_at(at.get(), name.c_str(), O_PATH | O_NOFOLLOW);
+        const std::string name{take_until(path, '/')};
+        at = name.empty() ? std::move(at) : open_at(at.get(), name.c_str(), O_PATH | O_NOFOLLOW);
     }
     return at;
 }
 
 }  // namespace
 
-os::Descriptor Pinned::open() const noexcept {
+Descriptor Pinned::open() const noexcept {
     if (!S_ISREG(status.st_mode)) {
         errno = EINVAL;
         return {};
@@ -41,24 +41,24 @@ os::Descriptor Pinned::open() const noexcept {
     std::array<char, 40> path{};
     fmt::format_to(path.data(), FMT_COMPILE("/proc/self/fd/{}"), handle.get());
     // Without O_NONBLOCK, the file's owner could hold us up with a lease.
-    return os::open_at(AT_FDCWD, path.data(), O_RDONLY | O_NONBLOCK);
+    return open_at(AT_FDCWD, path.data(), O_RDONLY | O_NONBLOCK);
 }
 
 std::optional<Pinned> pin(const char* path, int flags) noexcept {
-    return with_status(os::open_at(AT_FDCWD, path, O_PATH | flags));
+    return with_status(open_at(AT_FDCWD, path, O_PATH | flags));
 }
 
 std::optional<Pinned> pin_below(const char* root, const std::string& path) {
-    os::Descriptor top = os::open_at(AT_FDCWD, root, O_PATH | O_DIRECTORY);
+    Descriptor top = open_at(AT_FDCWD, root, O_PATH | O_DIRECTORY);
     if (!top) {
         return std::nullopt;
     }
     open_how how{.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC, .mode = 0, .resolve = RESOLVE_IN_ROOT};
-    os::Descriptor file{static_cast<int>(::syscall(SYS_openat2, top.get(), path.c_str(), &how, sizeof how))};
+    Descriptor file{static_cast<int>(::syscall(SYS_openat2, top.get(), path.c_str(), &how, sizeof how))};
     if (!file && (errno == ENOSYS || errno == EPERM)) {
         file = walk(std::move(top), path);
     }
     return with_status(std::move(file));
 }
 
-}  // namespace perfdata::finder
+}  // namespace perfdata::os

@@ -10,15 +10,15 @@
 
 #include "perfdata/os/file.hpp"
 
-namespace perfdata::finder {
+namespace perfdata::os {
 
 /// A file of any type, held but not opened.
 struct Pinned {
-    os::Descriptor handle;
+    Descriptor handle;
     struct stat status;
 
     /// Opens it for reading, unless it is no regular file. Empty on failure, with `errno` set.
-    [[nodiscard]] os::Descriptor open() const noexcept;
+    [[nodiscard]] Descriptor open() const noexcept;
 };
 
 /// Pins what `path` leads to. Nothing on failure, with `errno` set.
@@ -27,4 +27,4 @@ struct Pinned {
 /// Pins a file below the directory `root`. No symbolic link leads out of it, and a last one is not followed.
 [[nodiscard]] std::optional<Pinned> pin_below(const char* root, const std::string& path);
 
-}  // namespace perfdata::finder
+}  // namespace perfdata::os
