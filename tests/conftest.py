@@ -4,7 +4,7 @@ import os
 import pytest
 
 from support import isolation
-from support.hosts import Hosts
+from support.hosts import Hosts, skip_if_sanitized
 from support.processes import spawner
 
 
@@ -15,6 +15,8 @@ def pytest_configure(config):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("root") and not isolation.isolated():
         pytest.skip("needs root and private namespaces")
+    if item.get_closest_marker("quiet"):
+        skip_if_sanitized("CPU shares are distorted")
 
 
 def pytest_terminal_summary(terminalreporter):

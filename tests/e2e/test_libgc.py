@@ -69,7 +69,6 @@ def figures_at_rest(process):
 
 @pytest.mark.quiet
 def test_our_figures_are_guiles_and_libgcs_own(guile, tmp_path):
-    skip_if_sanitized("the hooks are too slow to time")
     log = tmp_path / "gc.log"
     process = guile(WORKLOADS / "churn_and_wait.scm", GC_PRINT_STATS="1", GC_LOG_FILE=str(log))
     (collections, cpu_time, heap_size), ours = figures_at_rest(process)
