@@ -49,7 +49,8 @@ libraries = both_libraries(
   dependencies: [threads, spdlog, boost.partial_dependency(includes: true, compile_args: true)],
   gnu_symbol_visibility: 'inlineshidden',
   # nodelete: threads that outlive a dlclose still have our exit hooks to run.
-  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete', '-Wl,--gc-sections'],
+  # Bsymbolic: the C API calls the C++ one directly, not through the linkage table.
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', '-Wl,--gc-sections'],
   link_depends: exports,
   # A parent project's own standard would otherwise apply.
   override_options: ['cpp_std=c++20'],

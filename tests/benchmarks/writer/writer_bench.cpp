@@ -20,9 +20,11 @@ namespace {
 using benchmark::State;
 using perfdata::Units;
 
+int unread() { return 0; }
+
 /// Each thread repeats `operation` on one shared value. Where `total` reads it, lost updates count.
 template <typename Operation, typename Total = int (*)()>
-void repeat(State& state, const Operation& operation, Total total = [] { return 0; }) {
+void repeat(State& state, const Operation& operation, Total total = unread) {
     const auto before = static_cast<double>(total());
     for ([[maybe_unused]] const auto iteration : state) {
         operation();
