@@ -3,7 +3,8 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'warning_level=3'],
+  # Without dpkg-dev, Meson would choose lib64, where Debian's pkg-config and loader do not look.
+  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'warning_level=3', 'libdir=lib'],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -6,6 +6,8 @@ output=$2
 
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
+# After an installation through sudo, this log belongs to root.
+rm -f "$build/meson-logs/install-log.txt"
 meson install -C "$build" --quiet --no-rebuild --strip --destdir "$stage"
 
 pdstat=$(find "$stage" -path '*/bin/pdstat')

@@ -8,21 +8,24 @@ test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pyte
 bench_packages=(libbenchmark-dev prometheus-cpp-dev libpcp-mmv1-dev libpcp3-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy mandoc)
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 # Installs those of the given packages that are missing. Without apt, only names them.
 require() {
     if ! command -v apt-get >/dev/null; then
         echo "This needs your system's equivalents of these Debian packages: $*" >&2
         return
     fi
-    local package missing=() sudo=()
+    local package missing=()
     for package in "$@"; do
         if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
             missing+=("$package")
         fi
     done
     ((${#missing[@]} > 0)) || return 0
-    ((EUID == 0)) || sudo=(sudo)
-    echo "Installing with ${sudo[*]:+sudo }apt-get: ${missing[*]}" >&2
-    "${sudo[@]}" apt-get update -qq
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+    echo "Installing with apt-get, as root: ${missing[*]}" >&2
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
