@@ -2,7 +2,6 @@
 import csv
 import json
 import os
-import shutil
 import signal
 import sys
 import time
@@ -11,6 +10,7 @@ import pytest
 
 from support import jdks
 from support.exporter import fleet
+from support.hosts import start_guile
 from support.paths import PDSTAT, SOURCE
 from support.processes import counters, pdstat, run, wait_until
 from support.regions import FREQUENCY, hold, named, refused, saved
@@ -134,9 +134,8 @@ def test_a_region_without_gc_counters_has_unknown_gc_figures(spawn):
     assert row["cpu_seconds"]["process"] > 0 and row["cpu_ratio"] > 0
 
 
-@pytest.mark.skipif(not shutil.which("guile-3.0"), reason="needs guile-3.0")
 def test_guile_gives_its_published_counters(spawn):
-    guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    guile = start_guile(spawn)
     wait_until(lambda: pdstat("cpu", guile.pid, check=False).returncode == 0, "guile's counters")
     stream = CpuStream(spawn, guile.pid, "300ms")
     stream.until(lambda row: (row["cpu_seconds"]["gc"] or 0) > 0.1)

@@ -8,26 +8,10 @@ from pathlib import Path
 import pytest
 
 from support import jdks
-from support.hosts import (COLLECTIONS, Hosts, collect_and_see, published, region_file, sanitizers,
-                           skip_if_sanitized, workload)
+from support.hosts import (COLLECTIONS, Hosts, collect_and_see, published, region_file, skip_if_sanitized,
+                           start_guile, workload)
 from support.paths import BUILD, PDSTAT, SOURCE, WORKLOADS
 from support.processes import counters, pdstat, run, wait_until
-
-
-@pytest.fixture
-def guile(spawn):
-    """Starts a script of Guile's under the preload."""
-    if "thread" in sanitizers():
-        pytest.skip("libgc's stop signals do not get through ThreadSanitizer")
-    settings = {"GC_MARKERS": "2"}
-    wrapper = []
-    if sanitizers():
-        # The runtime must come first in the list, and Guile frees nothing at its exit.
-        runtime = run("c++", "-print-file-name=libasan.so").stdout.strip()
-        wrapper = ["env", f"LD_PRELOAD={runtime}"]
-        settings["ASAN_OPTIONS"] = "detect_leaks=0"
-    return lambda script, **env: spawn(*wrapper, PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile",
-                                       script, env={**settings, **env})
 
 
 @pytest.fixture
@@ -36,9 +20,9 @@ def libgc_hosts(spawn):
 
 
 @pytest.mark.parametrize("version", jdks.VERSIONS)
-def test_the_jdks_tools_show_guile_live_and_their_cleaning_spares_it(guile, version):
+def test_the_jdks_tools_show_guile_live_and_their_cleaning_spares_it(spawn, version):
     jdk = jdks.jdk(version)
-    process = guile(SOURCE / "examples" / "churn.scm")
+    process = start_guile(spawn)
     wait_until(lambda: (published(process.pid) or 0) > 5)
     inode = region_file(process).stat().st_ino
 
@@ -68,9 +52,9 @@ def figures_at_rest(process):
 
 
 @pytest.mark.quiet
-def test_our_figures_are_guiles_and_libgcs_own(guile, tmp_path):
+def test_our_figures_are_guiles_and_libgcs_own(spawn, tmp_path):
     log = tmp_path / "gc.log"
-    process = guile(WORKLOADS / "churn_and_wait.scm", GC_PRINT_STATS="1", GC_LOG_FILE=str(log))
+    process = start_guile(spawn, WORKLOADS / "churn_and_wait.scm", GC_PRINT_STATS="1", GC_LOG_FILE=str(log))
     (collections, cpu_time, heap_size), ours = figures_at_rest(process)
     pauses = re.findall(r"World-stopped marking took (\d+) ms (\d+) ns", log.read_text())
     logged = sum(int(ms) * 1_000_000 + int(ns) for ms, ns in pauses)
@@ -88,8 +72,8 @@ def test_our_figures_are_guiles_and_libgcs_own(guile, tmp_path):
     assert ours["sun.threads.cpu_time.gc_parallel_workers"] == kernel > 0
 
 
-def test_incremental_collections_are_counted(guile):
-    process = guile(WORKLOADS / "churn_and_wait.scm", GC_ENABLE_INCREMENTAL="1")
+def test_incremental_collections_are_counted(spawn):
+    process = start_guile(spawn, WORKLOADS / "churn_and_wait.scm", GC_ENABLE_INCREMENTAL="1")
     (collections, *_), ours = figures_at_rest(process)
     assert ours[COLLECTIONS] == collections > 20
 
@@ -173,8 +157,8 @@ def test_the_example_runtime_shows_in_jstat(spawn):
     assert counters(runtime.pid)["sun.threads.cpu_time.gc_conc_mark"] > 0
 
 
-def test_the_reference_lists_every_counter(guile):
-    process = guile(SOURCE / "examples" / "churn.scm")
+def test_the_reference_lists_every_counter(spawn):
+    process = start_guile(spawn)
     wait_until(lambda: published(process.pid, "sun.threads.cpu_time.gc_parallel_workers"))
     rows = re.findall(r"^\| `(\S+)` \|", (SOURCE / "docs" / "counters.md").read_text(), re.MULTILINE)
     listed = re.compile("|".join(re.sub("<.*?>", ".+", re.escape(row)) for row in rows))

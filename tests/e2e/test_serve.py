@@ -4,12 +4,12 @@ import os
 import pwd
 import signal
 import socket
-from pathlib import Path
 
 import pytest
 
 from support.exporter import Exporter, fleet
 from support.paths import PDSTAT
+from support.hosts import skip_if_sanitized
 from support.processes import run, spawner, wait_until
 from support.regions import hold, named, overwrite, refused, region
 from support.service import new_cgroup, start_service
@@ -241,9 +241,7 @@ def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):
             usage.append((exporter.kibibytes("RssAnon"), exporter.descriptors()))
     early, late = usage[20:40], usage[-20:]
     assert min(count for _, count in late) == min(count for _, count in early)
-    sanitized = "libasan" in Path(f"/proc/{exporter.process.pid}/maps").read_text()
     exporter.process.terminate()
     assert exporter.process.wait() == 0  # LeakSanitizer's verdict, if it is there
-    if sanitized:
-        pytest.skip("resident memory is not checked: AddressSanitizer keeps freed memory and ended threads")
+    skip_if_sanitized("resident memory includes freed memory and ended threads")
     assert min(memory for memory, _ in late) < max(memory for memory, _ in early) + 128

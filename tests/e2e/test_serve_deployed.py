@@ -12,6 +12,7 @@ import yaml
 
 from support import isolation
 from support.exporter import Exporter, fleet
+from support.hosts import start_guile
 from support.jdks import EVERY_COLLECTOR
 from support.paths import PDSTAT, SOURCE
 from support.processes import run, wait_until
@@ -122,7 +123,7 @@ def dashboard_queries():
 def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
     plain = start_service(spawn, collector="Serial", flags=HEAP_FLAGS)
     contained = start_service(spawn, collector="G1", flags=HEAP_FLAGS, prefix=CONTAINER)
-    guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    guile = start_guile(spawn)
     jvms = [(plain.pid, beans_at_rest(spawn, plain), "Serial"),
             (child_of(contained), beans_at_rest(spawn, contained, child_of(contained)), "G1")]
     prometheus = Prometheus(spawn, tmp_path, Exporter(spawn))

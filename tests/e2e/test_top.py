@@ -9,9 +9,9 @@ import time
 import pytest
 
 from support import jdks, regions
-from support.hosts import skip_if_sanitized
+from support.hosts import start_guile
 from support.jvms import idle
-from support.paths import PDSTAT, SOURCE
+from support.paths import PDSTAT
 from support.processes import pdstat, run, wait_until
 from support.regions import hold, named, refused
 
@@ -67,8 +67,7 @@ def top(spawn, tmp_path_factory):
 
 
 def test_guile_in_80_by_24(spawn, top):
-    skip_if_sanitized("the preload needs its runtime")
-    guile = spawn(PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm")
+    guile = start_guile(spawn)
     top().shows(rf"^ *{guile.pid} guile\S* +\S+ +.*Boehm.* [■─·]+{FIGURES}")
 
 

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT
-from support.processes import pdstat, wait_until
+from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT, SOURCE
+from support.processes import pdstat, run, wait_until
 
 COLLECTIONS = "sun.gc.collector.1.invocations"
-PRELOAD = BUILD / "collectors" / "libgc" / "libperfdata-libgc.so"
 
 
 def sanitizers():
@@ -43,6 +42,19 @@ def published(target, name=COLLECTIONS):
     """One counter, or None while it cannot be read."""
     result = pdstat("dump", "--json", target, check=False)
     return json.loads(result.stdout)["counters"].get(name) if result.returncode == 0 else None
+
+
+def start_guile(spawn, script=SOURCE / "examples" / "churn.scm", **env):
+    """Guile under the preload, with one marker thread."""
+    if "thread" in sanitizers():
+        pytest.skip("libgc's stop signals do not get through ThreadSanitizer")
+    wrapper = []
+    if sanitizers():
+        # The runtime must come first in the list, and Guile frees nothing at its exit.
+        runtime = run("c++", "-print-file-name=libasan.so").stdout.strip()
+        wrapper = ["env", f"LD_PRELOAD={runtime}", "ASAN_OPTIONS=detect_leaks=0"]
+    return spawn(*wrapper, PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", script,
+                 env={"GC_MARKERS": "2", **env})
 
 
 class Hosts:
