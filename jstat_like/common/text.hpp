@@ -8,7 +8,7 @@
 namespace pdstat {
 
 /// Takes one character off the front of `rest`, which must not be empty. Nothing for malformed UTF-8, of
-/// which it takes as much as could have begun one character.
+/// which it takes as much as could have begun one character: the JDK's rule, on which equal output depends.
 [[nodiscard]] std::optional<char32_t> take_character(std::string_view& rest) noexcept;
 
 /// `text` with U+FFFD in place of whatever is not UTF-8, as the JDK's tools print it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jstat_like/common/counter_lines.hpp"
+#include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/common/sampling.hpp"
 #include "jstat_like/common/target.hpp"
@@ -89,6 +90,7 @@ public:
 
     /// Picks the columns from the first sample, and gives the text that comes before the table.
     [[nodiscard]] std::string begin(const Snapshot& snapshot) {
+        entries_.changed(snapshot);
         choose_columns(snapshot);
         if (!arguments_.constants || arguments_.format != Format::text) {
             return "";
@@ -102,7 +104,7 @@ public:
     [[nodiscard]] bool has_columns() const { return !table_.names().empty(); }
 
     [[nodiscard]] std::string next(const Snapshot& snapshot) {
-        if (arguments_.format != Format::csv && seen_ != std::pair{snapshot.layout(), snapshot.size()}) {
+        if (arguments_.format != Format::csv && entries_.changed(snapshot)) {
             choose_columns(snapshot);
         }
         return table_.next(snapshot);
@@ -114,7 +116,6 @@ private:
     }
 
     void choose_columns(const Snapshot& snapshot) {
-        seen_ = {snapshot.layout(), snapshot.size()};
         std::vector<Entry> counters = select(snapshot, arguments_, pattern_);
         // JSON and CSV have no place for constants but the rows.
         const bool with_constants = arguments_.constants && arguments_.format != Format::text;
@@ -129,7 +130,7 @@ private:
     Arguments arguments_;
     NamePattern pattern_;
     CounterTable table_;
-    std::pair<std::uint64_t, std::size_t> seen_;  // the layout and size that the columns were chosen from
+    EntryWatch entries_;
 };
 
 }  // namespace

@@ -71,9 +71,7 @@ const Metrics& ProcessModel::update(const perfdata::Snapshot& snapshot, steady_c
 }
 
 void ProcessModel::describe(const perfdata::Snapshot& snapshot) {
-    if (const std::pair shape{snapshot.layout(), snapshot.size()};
-        collector_ == nullptr || shape != described_) {
-        described_ = shape;
+    if (entries_.changed(snapshot)) {
         const CollectorTraits& collector = identify_collector(snapshot);
         if (process_ && &collector != collector_ && collector.family != Collector::own_writer) {
             threads_.emplace(process_->pid, collector.family);

@@ -4,12 +4,11 @@
 #include <perfdata/snapshot.hpp>
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/model/collector.hpp"
 #include "jstat_like/model/counters.hpp"
 #include "jstat_like/model/jvm_threads.hpp"
@@ -54,7 +53,7 @@ private:
 
     std::optional<LiveProcess> process_;
     const CollectorTraits* collector_ = nullptr;
-    std::pair<std::uint64_t, std::size_t> described_{};  // the layout and size of the snapshot
+    EntryWatch entries_;
     std::vector<PublishedGroup> published_groups_;
     std::optional<JvmThreads> threads_;
     PauseMeter pauses_;

@@ -1,6 +1,7 @@
 #include "jstat_like/serve/exporter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
 namespace pdstat {
@@ -11,19 +12,20 @@ using perfdata::Errc;
 constexpr std::array<std::string_view, 5> reasons{"permission", "damaged", "too_large", "vanished",
                                                   "unreadable"};
 
-std::size_t reason_for(Errc code) {
+/// One of `reasons`.
+std::string_view reason_for(Errc code) {
     switch (code) {
         case Errc::permission_denied:
-            return 0;
+            return "permission";
         case Errc::bad_region:
-            return 1;
+            return "damaged";
         case Errc::limit_exceeded:
-            return 2;
+            return "too_large";
         case Errc::no_region:
         case Errc::no_such_process:
-            return 3;
+            return "vanished";
         default:
-            return 4;
+            return "unreadable";
     }
 }
 
@@ -69,12 +71,12 @@ void Exporter::add_own_series(const HostMetrics& host, std::size_t dropped, Seco
     const auto skipped = gauge("pdstat_skipped_processes", "Processes left out of this scrape.");
     const auto skips = exposition_.family("pdstat_skips_total", MetricType::counter,
                                           "Times that a process was left out of a scrape.");
-    for (std::size_t reason = 0; reason < reasons.size(); ++reason) {
+    for (const std::string_view reason : reasons) {
         const std::int64_t count = std::ranges::count(
             host.skipped, reason, [](const auto& process) { return reason_for(process.error.code()); });
-        const std::string labels = label("reason", reasons.at(reason));
+        const std::string labels = label("reason", reason);
         skipped->add({labels}, count);
-        skips->add({labels}, skips_.at(reason) += count);
+        skips->add({labels}, skips_[reason] += count);
     }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <map>
+#include <string_view>
 #include <unordered_map>
 
 #include "jstat_like/model/host_model.hpp"
@@ -31,7 +31,7 @@ private:
     Exposition exposition_;
     Families families_{exposition_};
     std::unordered_map<std::uint64_t, ProcessSeries> series_;  // by the process's serial
-    std::array<std::int64_t, 5> skips_{};                      // by reason
+    std::map<std::string_view, std::int64_t> skips_;           // by reason
 };
 
 }  // namespace pdstat

@@ -26,6 +26,14 @@ void append_escaped(std::string& out, char letter) {
 
 }  // namespace
 
+std::size_t bytes_in(const Page& page) noexcept {
+    std::size_t bytes = 0;
+    for (const std::string& piece : page) {
+        bytes += piece.size();
+    }
+    return bytes;
+}
+
 std::string label(std::string_view name, std::string_view text) {
     std::string out = std::string{name} + "=\"";
     for (const char letter : valid_utf8(text)) {

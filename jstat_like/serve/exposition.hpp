@@ -1,6 +1,7 @@
 // Prometheus's text format, version 0.0.4.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -15,6 +16,8 @@ namespace pdstat {
 
 /// The text of one scrape, in pieces.
 using Page = std::vector<std::string>;
+
+[[nodiscard]] std::size_t bytes_in(const Page& page) noexcept;
 
 /// `name="text"`. Bytes that are not UTF-8 are replaced.
 [[nodiscard]] std::string label(std::string_view name, std::string_view text);

@@ -1,3 +1,4 @@
 pdstat_sources += files(
-  'exporter.cpp', 'exposition.cpp', 'families.cpp', 'own_counters.cpp', 'process_series.cpp', 'serve.cpp',
+  'connection.cpp', 'exporter.cpp', 'exposition.cpp', 'families.cpp', 'own_counters.cpp', 'process_series.cpp',
+  'serve.cpp',
 )

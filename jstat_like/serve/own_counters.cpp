@@ -89,8 +89,7 @@ std::string metric_name(const Entry& entry) {
 void OwnCounters::add_series(const Counters& counters, std::string_view process_labels,
                              Exposition& exposition) {
     const perfdata::Snapshot& snapshot = counters.snapshot();
-    if (const std::pair shape{snapshot.layout(), snapshot.size()}; shape != planned_) {
-        planned_ = shape;
+    if (entries_.changed(snapshot)) {
         plan(snapshot, exposition);
     }
     for (Series& series : series_) {

@@ -8,9 +8,9 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/model/counters.hpp"
 #include "jstat_like/serve/exposition.hpp"
 
@@ -43,7 +43,7 @@ private:
 
     void plan(const perfdata::Snapshot& snapshot, Exposition& exposition);
 
-    std::pair<std::uint64_t, std::size_t> planned_{};  // the layout and size of the snapshot
+    EntryWatch entries_;
     std::vector<Series> series_;
     std::size_t dropped_ = 0;
 };

@@ -151,7 +151,9 @@ void ProcessSeries::add_pause_histogram(const Counters& counters, const Families
     if (!published_count || !time) {
         return;
     }
-    find_buckets(counters.snapshot());
+    if (entries_.changed(counters.snapshot())) {
+        find_buckets(counters.snapshot());
+    }
     std::int64_t so_far = 0;  // a bucket holds all those below it
     for (Bucket& bucket : buckets_) {
         so_far = bucket.count(std::max(so_far, counters.snapshot()[bucket.position].integer));
@@ -165,10 +167,6 @@ void ProcessSeries::add_pause_histogram(const Counters& counters, const Families
 }
 
 void ProcessSeries::find_buckets(const perfdata::Snapshot& snapshot) {
-    if (std::exchange(searched_, {snapshot.layout(), snapshot.size()}) ==
-        std::pair{snapshot.layout(), snapshot.size()}) {
-        return;
-    }
     const std::vector<Bucket> before = std::exchange(buckets_, {});
     double highest = 0;
     for (std::uint32_t position = 0; position < snapshot.size() && buckets_.size() < most_buckets;

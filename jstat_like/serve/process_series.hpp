@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/model/counters.hpp"
 #include "jstat_like/model/host_model.hpp"
 #include "jstat_like/serve/families.hpp"
@@ -39,7 +40,7 @@ private:
 
     Rising<Seconds> safepoint_time_, compilation_time_, pause_time_;
     Rising<std::int64_t> safepoints_, classes_loaded_, classes_unloaded_, threads_started_, pause_count_;
-    std::pair<std::uint64_t, std::size_t> searched_{};  // the layout and size of the snapshot
+    EntryWatch entries_;
     std::vector<Bucket> buckets_;
     OwnCounters own_counters_;
 };

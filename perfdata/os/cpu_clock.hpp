@@ -1,4 +1,4 @@
-// Threads' CPU clocks. Nothing here allocates, and only reading one calls the kernel.
+// CPU clocks. Nothing here allocates, and only reading one calls the kernel.
 #pragma once
 
 #include <pthread.h>
@@ -18,13 +18,19 @@ namespace perfdata::os {
     return clock;
 }
 
-/// The CPU clock of any thread of this process.
-[[nodiscard]] constexpr clockid_t cpu_clock_of(pid_t thread) noexcept {
-    // The kernel's encoding: the complement of the id, then the bits for "one thread" and "scheduler time".
-    return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3U | 6U);
+/// The CPU clock of any process: what `clock_getcpuclockid` gives, without its system call.
+[[nodiscard]] constexpr clockid_t cpu_clock_of_process(pid_t process) noexcept {
+    // The kernel's encoding: the complement of the id, then three bits, which here say "scheduler time".
+    return static_cast<clockid_t>(~static_cast<unsigned>(process) << 3U | 2U);
 }
 
-/// Nothing if the thread has gone, or the kernel will not say. Leaves `errno` alone.
+/// The CPU clock of any thread of this process.
+[[nodiscard]] constexpr clockid_t cpu_clock_of(pid_t thread) noexcept {
+    constexpr clockid_t one_thread = 4;
+    return cpu_clock_of_process(thread) | one_thread;
+}
+
+/// Nothing if its owner has gone, or the kernel will not say. Leaves `errno` alone.
 [[nodiscard]] inline std::optional<std::chrono::nanoseconds> read_cpu_clock(clockid_t clock) noexcept {
     const int saved = errno;
     timespec time{};

@@ -5,8 +5,8 @@
 #include <sched.h>
 
 #include <cstdint>
-#include <ctime>
 
+#include "perfdata/os/cpu_clock.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 
@@ -46,13 +46,7 @@ std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread)
 }
 
 std::optional<std::chrono::nanoseconds> process_cpu_time(pid_t process) noexcept {
-    // What clock_getcpuclockid() gives, without its extra system call.
-    const auto clock = static_cast<clockid_t>(~static_cast<unsigned>(process) << 3U | 2U);
-    timespec time{};
-    if (::clock_gettime(clock, &time) != 0) {
-        return std::nullopt;
-    }
-    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+    return os::read_cpu_clock(os::cpu_clock_of_process(process));
 }
 
 std::optional<int> allowed_cpus(pid_t process) noexcept {
