@@ -43,6 +43,8 @@ constexpr auto truths = std::to_array<Choice<bool>>({{"true", true}, {"false", f
 class Tokens {
 public:
     Tokens(std::string_view text, std::string_view path) : text_{text}, rest_{text}, path_{path} {
+        constexpr std::string_view byte_order_mark = "\uFEFF";
+        rest_.remove_prefix(rest_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
         advance();
     }
 
@@ -71,8 +73,10 @@ public:
     }
 
 private:
-    void skip_past(std::string_view end) {
-        rest_.remove_prefix(std::min(rest_.find(end, 2), rest_.size() - end.size()) + end.size());
+    void skip_comment() {
+        const std::size_t end = rest_[1] == '/' ? rest_.find_first_of("\r\n")
+                                                : std::min(rest_.find("*/", 2), rest_.size()) + 2;
+        rest_.remove_prefix(std::min(end, rest_.size()));
     }
 
     void advance() {
@@ -81,7 +85,7 @@ private:
             if (!rest_.starts_with("//") && !rest_.starts_with("/*")) {
                 break;
             }
-            skip_past(rest_[1] == '/' ? "\n" : "*/");
+            skip_comment();
         }
         const auto is_word = [](unsigned char letter) {
             return std::isalnum(letter) != 0 || letter == '.' || letter == '_';

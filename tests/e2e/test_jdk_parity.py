@@ -169,6 +169,9 @@ def test_tables_from_the_users_options_file(jvm, tmp_path):
     for arguments in (["-options"], ["-mine", jvm], ["-gcutil", jvm], ["-gcnew", "-t", jvm]):
         expected = same(f"-J-Duser.home={tmp_path}", *arguments)
         assert pdstat(*arguments, env={"HOME": str(tmp_path)}, text=False).stdout == expected
+    for encoding, newline in ("utf-8-sig", "\r\n"), ("utf-8", "\r"):
+        file.write_text("// größer\n" + OWN_OPTIONS, encoding=encoding, newline=newline)
+        assert pdstat("-gcnew", "-t", jvm, env={"HOME": str(tmp_path)}, text=False).stdout == expected
     for end in range(len("option x {"), OWN_OPTIONS.index("option gcutil") - 2, 7):
         file.write_text(OWN_OPTIONS[:end])
         assert regions.refused("-mine", jvm, env={"HOME": str(tmp_path)})
