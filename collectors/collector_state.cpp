@@ -61,7 +61,7 @@ Charge CollectorState::charge_caller(Activity activity) noexcept {
         return {};
     }
     CpuAccount& account = group != nullptr && group->does_gc_work ? gc_callers_ : mutators_;
-    const auto reading = os::read_cpu_clock(clock);
+    const auto reading = os::own_cpu_time();
     const auto seat = reading ? account.enter(clock, *reading) : std::nullopt;
     return seat ? Charge{&account, clock, *seat} : Charge{};
 }
@@ -85,7 +85,9 @@ Charge CollectorState::charge_caller(Activity activity) noexcept {
         record(activity, [&](Ledger& ledger, nanoseconds now) { ledger.end(setup_.kind, activity, now); });
     }
     if (charge.account != nullptr) {
-        charge.account->leave(charge.seat, charge.clock, os::read_cpu_clock(charge.clock));
+        const bool is_own = charge.clock == os::own_cpu_clock();
+        charge.account->leave(charge.seat, charge.clock,
+                              is_own ? os::own_cpu_time() : os::read_cpu_clock(charge.clock));
     }
 }
 

@@ -35,8 +35,7 @@ struct Membership {
 
 void leave_group(void* /*unused*/) noexcept {
     if (Membership* leaving = std::exchange(membership, nullptr)) {
-        const clockid_t clock = os::own_cpu_clock();
-        leaving->account->leave(leaving->seat, clock, os::read_cpu_clock(clock));
+        leaving->account->leave(leaving->seat, os::own_cpu_clock(), os::own_cpu_time());
         std::destroy_at(leaving);
     }
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ctime>
 #include <utility>
 
 #include "perfdata/os/cpu_clock.hpp"
@@ -13,10 +12,6 @@ namespace {
 
 // libgc does not say whether an allocation or the program asked for a collection.
 constexpr std::string_view cause = "Collection";
-
-std::optional<std::chrono::nanoseconds> own_cpu_time() noexcept {
-    return os::read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
-}
 
 }  // namespace
 
@@ -33,7 +28,7 @@ Observer::Observer(const Functions& libgc, std::chrono::milliseconds period)
 void Observer::on_event(GC_EventType event) noexcept {
     switch (event) {
         case GC_EVENT_START:
-            cpu_at_start_ = own_cpu_time();
+            cpu_at_start_ = os::own_cpu_time();
             break;
         case GC_EVENT_PRE_STOP_WORLD:
             read_heap();
@@ -64,7 +59,7 @@ void Observer::on_event(GC_EventType event) noexcept {
 /// In incremental mode the next pause could then be one without a start of its own.
 void Observer::charge_preparation() noexcept {
     const auto before = std::exchange(cpu_at_start_, std::nullopt);
-    const auto now = own_cpu_time();
+    const auto now = os::own_cpu_time();
     if (before && now && libgc_.is_incremental_mode != nullptr && libgc_.is_incremental_mode() == 0) {
         collector_.add_mutator_cpu_time(*now - *before);
     }

@@ -1,27 +1,37 @@
+// Turns the header's inline functions into the library's definitions of them.
+#define PERFDATA_INLINE_API
 #include <perfdata/perfdata.h>
 
 #include <algorithm>
+#include <atomic>
 #include <string>
 
 #include "perfdata/c_api/boundary.hpp"
 #include "perfdata/c_api/region_handle.hpp"
+#include "perfdata/writer/lanes.hpp"
 
-// NOLINTBEGIN(readability-identifier-naming): the C API's names
-struct perfdata_counter {
-    perfdata::PerfCounter counter;
-};
-struct perfdata_variable {
-    perfdata::PerfVariable variable;
-};
+// NOLINTNEXTLINE(readability-identifier-naming): the C API's name
 struct perfdata_string {
     perfdata::PerfString string;
 };
-// NOLINTEND(readability-identifier-naming)
+
+/// The C handle of a number is the address of its cell, which lives as long as its region.
+struct perfdata::detail::Cells {
+    using Variable = std::atomic<std::int64_t>;
+
+    static perfdata_counter* handle(const PerfCounter& counter) noexcept {
+        return reinterpret_cast<perfdata_counter*>(counter.cells_.get());
+    }
+    static perfdata_variable* handle(const PerfVariable& variable) noexcept {
+        return reinterpret_cast<perfdata_variable*>(variable.cell_.get());
+    }
+};
 
 namespace {
 
 using namespace perfdata;
 using namespace perfdata::c_api;
+using detail::Cells;
 
 /// A value that does not fit the narrower enum stays one that the C++ API refuses.
 template <typename Narrow>
@@ -89,43 +99,29 @@ perfdata_status perfdata_region_status(perfdata_region* region) {
 perfdata_status perfdata_counter_create(perfdata_region* region, const char* name, perfdata_units units,
                                         perfdata_counter** counter) {
     return attempt(counter, [&] {
-        return given(region)->own<perfdata_counter>(
-            region->region.counter(given(name), narrowed<Units>(units)));
+        return Cells::handle(given(region)->region.counter(given(name), narrowed<Units>(units)));
     });
 }
 
-void perfdata_counter_add(perfdata_counter* counter, int64_t amount) {
-    if (counter != nullptr) [[likely]] {
-        counter->counter.add(amount);
-    }
-}
-
 int64_t perfdata_counter_value(const perfdata_counter* counter) {
-    return counter != nullptr ? counter->counter.value() : 0;
+    return counter != nullptr ? detail::lanes::sum(reinterpret_cast<const std::int64_t*>(counter)) : 0;
 }
 
 perfdata_status perfdata_variable_create(perfdata_region* region, const char* name, perfdata_units units,
                                          perfdata_variable** variable) {
     return attempt(variable, [&] {
-        return given(region)->own<perfdata_variable>(
-            region->region.variable(given(name), narrowed<Units>(units)));
+        return Cells::handle(given(region)->region.variable(given(name), narrowed<Units>(units)));
     });
-}
-
-void perfdata_variable_set(perfdata_variable* variable, int64_t value) {
-    if (variable != nullptr) {
-        variable->variable.set(value);
-    }
 }
 
 void perfdata_variable_add(perfdata_variable* variable, int64_t change) {
     if (variable != nullptr) {
-        variable->variable.add(change);
+        reinterpret_cast<Cells::Variable*>(variable)->fetch_add(change, std::memory_order_relaxed);
     }
 }
 
 int64_t perfdata_variable_value(const perfdata_variable* variable) {
-    return variable != nullptr ? variable->variable.value() : 0;
+    return variable != nullptr ? reinterpret_cast<const Cells::Variable*>(variable)->load() : 0;
 }
 
 perfdata_status perfdata_string_create(perfdata_region* region, const char* name, size_t max_bytes,

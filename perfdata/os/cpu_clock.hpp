@@ -41,4 +41,9 @@ namespace perfdata::os {
     return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
 }
 
+/// The calling thread's CPU time. The kernel finds it sooner than through own_cpu_clock().
+[[nodiscard]] inline std::optional<std::chrono::nanoseconds> own_cpu_time() noexcept {
+    return read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 }  // namespace perfdata::os

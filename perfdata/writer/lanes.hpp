@@ -18,6 +18,6 @@ inline constexpr std::size_t cells_per_block = count * counters_per_block;
 void prepare();
 
 /// The total of the counter whose first cell is `cells`.
-[[nodiscard]] std::int64_t sum(std::int64_t* cells) noexcept;
+[[nodiscard]] std::int64_t sum(const std::int64_t* cells) noexcept;
 
 }  // namespace perfdata::detail::lanes

@@ -53,12 +53,12 @@ def update_rows(linking: str, results: dict[str, Result]) -> list[Row]:
                   f"MMV {mmv.nanoseconds:.3g} ns, loses {mmv.lost:.0%}")
         lossless = min(("fetch_add", of("add_atomic")), ("prometheus-cpp", of("add_prometheus")),
                        key=lambda peer: peer[1].nanoseconds)
+        notes = {"cpp": others, "c": f"{of('add_call').nanoseconds:.3g} ns as a call, not inlined"}
         for key, language in LANGUAGES.items():
             ours = of(f"add_{key}")
             assert ours.lost == 0
             rows.append(Row(f"add, {language}, {linking}, {threads} thr", ours.nanoseconds, "ns", lossless[0],
-                            lossless[1].nanoseconds, 4 if key == "cpp" else 2,
-                            others if key == "cpp" else ""))
+                            lossless[1].nanoseconds, 4 if key == "cpp" else 2, notes[key]))
         for key, language in LANGUAGES.items():
             rows.append(Row(f"set, {language}, {linking}, {threads} thr", of(f"set_{key}").nanoseconds, "ns",
                             "prometheus-cpp", of("set_prometheus").nanoseconds,

@@ -1,5 +1,6 @@
 """A host behaves the same with the library as without."""
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -105,14 +106,19 @@ def test_the_shared_library_exports_only_its_api_and_needs_only_the_language_run
     header = (Path(__file__).parents[2] / "perfdata/include/perfdata/perfdata.h").read_text()
     for symbol in symbols.splitlines():
         name = symbol.split("@")[0].split("(")[0].split(" for ")[-1]
-        if name.startswith("perfdata_"):
+        if name.startswith("perfdata_detail_"):
+            # What the public headers' inline functions use.
+            assert name.removeprefix("perfdata_detail_") in ("lane_offset", "add_without_lane")
+        elif name.startswith("perfdata_"):
             assert f"{name}(" in header
         elif name.startswith("perfdata::detail::"):
-            # What the public headers' inline functions call.
-            assert name.split("::")[2] in ("lane_offset", "add_without_lane", "Scope")
+            assert name.split("::")[2] == "Scope"
         else:
             assert name == "PERFDATA_0" or (name.startswith("perfdata::") and name[10].isupper()) \
                 or name == "perfdata::publish_identity"
+    # Other languages bind by name, even to what C inlines.
+    declared = set(re.findall(r"PERFDATA_EXPORT [^;(]*?(perfdata_\w+)\(", header))
+    assert "perfdata_counter_add" in declared and declared <= set(re.findall(r"\w+", symbols))
     dynamic = run("readelf", "--dynamic", library).stdout
     assert "[libperfdata.so.0]" in dynamic
     assert not any(name in dynamic for name in ("spdlog", "fmt", "boost"))

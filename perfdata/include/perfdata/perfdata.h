@@ -8,6 +8,7 @@
 #define PERFDATA_PERFDATA_H
 
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this header is C */
+#include <perfdata/cells.h>
 #include <perfdata/export.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,8 +18,10 @@
 extern "C" {
 /* C lets an enum hold any int, so C++ must too. */
 #define PERFDATA_ENUM enum : int
+#define PERFDATA_CELLS(handle) reinterpret_cast<int64_t*>(handle)
 #else
 #define PERFDATA_ENUM enum
+#define PERFDATA_CELLS(handle) ((int64_t*)(void*)(handle))
 #endif
 
 /* The outcome of a call. */
@@ -101,6 +104,25 @@ PERFDATA_EXPORT void perfdata_variable_set(perfdata_variable* variable, int64_t 
 PERFDATA_EXPORT void perfdata_variable_add(perfdata_variable* variable, int64_t change);
 /* The latest value. */
 PERFDATA_EXPORT int64_t perfdata_variable_value(const perfdata_variable* variable);
+
+/* A call would cost more than these two do. The library has them too, for languages that bind by name. */
+#ifndef PERFDATA_INLINE_API
+#define PERFDATA_INLINE_API PERFDATA_INLINE
+#endif
+/* NOLINTBEGIN(misc-definitions-in-headers): only the library's own source defines their symbols */
+PERFDATA_INLINE_API void perfdata_counter_add(perfdata_counter* counter, int64_t amount) {
+    if (__builtin_expect(!counter, 0)) {
+        return;
+    }
+    perfdata_detail_add(PERFDATA_CELLS(counter), amount);
+}
+PERFDATA_INLINE_API void perfdata_variable_set(perfdata_variable* variable, int64_t value) {
+    if (__builtin_expect(!variable, 0)) {
+        return;
+    }
+    __atomic_store_n(PERFDATA_CELLS(variable), value, __ATOMIC_RELAXED);
+}
+/* NOLINTEND(misc-definitions-in-headers) */
 
 /* Makes an empty string with room for 1 to 1024 bytes. */
 PERFDATA_EXPORT perfdata_status perfdata_string_create(perfdata_region* region, const char* name,
@@ -278,6 +300,7 @@ PERFDATA_EXPORT bool perfdata_reader_find(const perfdata_reader* reader, const c
 #ifdef __cplusplus
 }
 #endif
+#undef PERFDATA_CELLS
 #undef PERFDATA_ENUM
 /* NOLINTEND(modernize-*, readability-identifier-naming) */
 

@@ -3,10 +3,10 @@
 // kernel.
 #pragma once
 
+#include <perfdata/cells.h>
 #include <perfdata/export.h>
 
 #include <atomic>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -19,41 +19,21 @@ class NameSpace;
 
 namespace detail {
 class TextCell;
-
-/// Where this thread's own cell lies from a counter's first, or zero while the thread has no lane.
-PERFDATA_EXPORT extern __thread std::size_t lane_offset __attribute__((tls_model("initial-exec")));
-
-/// Takes a lane for this thread if one is free, and adds to the cell that all threads share.
-PERFDATA_EXPORT void add_without_lane(std::int64_t* cells, std::int64_t amount) noexcept;
+struct Cells;
 }  // namespace detail
 
 /// A total that only grows, and loses nothing however many threads add to it.
 class PERFDATA_EXPORT PerfCounter {
 public:
     /// A negative amount is ignored. On x86-64 a signal handler may add too.
-    void add(std::int64_t amount = 1) const noexcept {
-        if (amount < 0) [[unlikely]] {
-            return;
-        }
-        const std::size_t lane = detail::lane_offset;
-        if (lane == 0) [[unlikely]] {
-            detail::add_without_lane(cells_.get(), amount);
-            return;
-        }
-#ifdef __x86_64__
-        // One instruction, which a signal cannot split. No other thread writes this cell.
-        __asm__ volatile("addq %1, %0" : "+m"(cells_.get()[lane]) : "er"(amount));
-#else
-        const std::atomic_ref own{cells_.get()[lane]};
-        own.store(own.load(std::memory_order_relaxed) + amount, std::memory_order_relaxed);
-#endif
-    }
+    void add(std::int64_t amount = 1) const noexcept { perfdata_detail_add(cells_.get(), amount); }
 
     /// The total so far.
     [[nodiscard]] std::int64_t value() const noexcept;
 
 private:
     friend NameSpace;
+    friend detail::Cells;
     explicit PerfCounter(std::shared_ptr<std::int64_t> cells) noexcept : cells_{std::move(cells)} {}
 
     std::shared_ptr<std::int64_t> cells_;
@@ -73,6 +53,7 @@ public:
 
 private:
     friend NameSpace;
+    friend detail::Cells;
     explicit PerfVariable(std::shared_ptr<std::atomic<std::int64_t>> cell) noexcept
         : cell_{std::move(cell)} {}
 

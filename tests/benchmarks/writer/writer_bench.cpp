@@ -26,10 +26,15 @@ int unread() { return 0; }
 template <typename Operation, typename Total = int (*)()>
 void repeat(State& state, const Operation& operation, Total total = unread) {
     const auto before = static_cast<double>(total());
-    for ([[maybe_unused]] const auto iteration : state) {
-        operation();
-        // As in real code, nothing stays in a register from one operation to the next.
-        benchmark::ClobberMemory();
+    // The loop's own step would cost as much as the cheapest operations.
+    constexpr int batch = 8;
+    while (state.KeepRunningBatch(batch)) {
+#pragma GCC unroll 8
+        for (int done = 0; done < batch; ++done) {
+            operation();
+            // As in real code, nothing stays in a register from one operation to the next.
+            benchmark::ClobberMemory();
+        }
     }
     if (state.thread_index() == 0) {
         const double wanted = static_cast<double>(state.iterations()) * state.threads();
@@ -58,6 +63,15 @@ void add_c(State& state) {
     [[maybe_unused]] static const auto status =
         perfdata_counter_create(c_region(), "bench.add", PERFDATA_UNITS_EVENTS, &counter);
     repeat(state, [] { perfdata_counter_add(counter, 1); }, [] { return perfdata_counter_value(counter); });
+}
+
+/// As a language does that binds by name, and cannot use the header's inline definition.
+void add_call(State& state) {
+    static perfdata_counter* counter = nullptr;
+    [[maybe_unused]] static const auto status =
+        perfdata_counter_create(c_region(), "bench.call", PERFDATA_UNITS_EVENTS, &counter);
+    static auto* volatile add = &perfdata_counter_add;
+    repeat(state, [] { add(counter, 1); }, [] { return perfdata_counter_value(counter); });
 }
 
 void add_atomic(State& state) {
@@ -134,12 +148,10 @@ void pause_c(State& state) {
 }
 
 void two_cpu_clock_reads(State& state) {
-    clockid_t clock = 0;
-    pthread_getcpuclockid(pthread_self(), &clock);
     timespec time{};
     repeat(state, [&] {
-        clock_gettime(clock, &time);
-        clock_gettime(clock, &time);
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     });
 }
 
@@ -173,6 +185,7 @@ void with_threads(benchmark::internal::Benchmark* benchmark) {
 
 BENCHMARK(add_cpp)->Apply(with_threads);
 BENCHMARK(add_c)->Apply(with_threads);
+BENCHMARK(add_call)->Apply(with_threads);
 BENCHMARK(add_atomic)->Apply(with_threads);
 BENCHMARK(add_prometheus)->Apply(with_threads);
 BENCHMARK(add_mmv)->Apply(with_threads);

@@ -89,6 +89,24 @@ TEST_CASE_FIXTURE(CRegion, "C: each kind of value reaches a reader") {
     CHECK(last_name == "app.p");
 }
 
+TEST_CASE_FIXTURE(CRegion, "C: the library's add and set do what the inlined ones do") {
+    perfdata_counter* counter = nullptr;
+    perfdata_variable* variable = nullptr;
+    REQUIRE(perfdata_counter_create(region, "app.c", PERFDATA_UNITS_NONE, &counter) == PERFDATA_OK);
+    REQUIRE(perfdata_variable_create(region, "app.v", PERFDATA_UNITS_NONE, &variable) == PERFDATA_OK);
+    auto* volatile add = &perfdata_counter_add;
+    auto* volatile set = &perfdata_variable_set;
+    for (const std::int64_t amount : {1, -5, 20}) {
+        add(counter, amount);
+        perfdata_counter_add(counter, amount * 100);
+    }
+    set(variable, -9);
+    add(nullptr, 1);
+    set(nullptr, 1);
+    CHECK(published("app.c").integer == 2121);
+    CHECK(published("app.v").integer == -9);
+}
+
 TEST_CASE_FIXTURE(CRegion, "C: the GC hooks publish what they report") {
     perfdata_gc* gc = nullptr;
     perfdata_collector* collector = nullptr;

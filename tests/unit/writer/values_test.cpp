@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Published, "1,000 short-lived threads lose nothing, and each f
             for (int done = 0; done < 1000; ++done) {
                 counter.add(1);
             }
-            with_lane += detail::lane_offset != 0 ? 1 : 0;
+            with_lane += perfdata_detail_lane_offset != 0 ? 1 : 0;
         });
     }
     CHECK(number(publish(), "app.adds") == 1'000'000);
