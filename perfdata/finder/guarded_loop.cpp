@@ -52,7 +52,7 @@ bool add_worker(const std::shared_ptr<Loop>& loop) try {
 }  // namespace
 
 std::size_t threads_for(std::size_t count) {
-    const std::size_t useful = std::min<std::size_t>(count / 256, 4);
+    const std::size_t useful = std::min<std::size_t>(count / 48, 4);
     return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
 }
 

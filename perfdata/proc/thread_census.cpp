@@ -15,6 +15,9 @@ namespace {
 // A listing can skip a thread while others exit. A whole one now and then finds it, and forgets the dead.
 constexpr std::size_t looks_between_whole_listings = 64;
 
+// The kernel walks all threads to reach a position, so a longer tail costs less than a second try.
+constexpr std::size_t shortest_tail = 24;
+
 constexpr std::size_t dot_entries = 2;
 
 std::size_t thread_count(int tasks) {
@@ -26,7 +29,7 @@ std::size_t thread_count(int tasks) {
 
 std::vector<pid_t> ThreadCensus::newcomers(int tasks) {
     const std::size_t count = looks_++ % looks_between_whole_listings == 0 ? 0 : thread_count(tasks);
-    for (std::size_t length = 1; length < count; length *= 8) {
+    for (std::size_t length = shortest_tail; length < count; length *= 8) {
         const std::vector<Thread> tail = list_from(tasks, count - length);
         const auto youngest_first = std::views::reverse(known_);
         const auto anchor = tail.empty() ? known_.rend() : std::ranges::find(youngest_first, tail[0]);
