@@ -74,8 +74,8 @@ public:
 
 private:
     void skip_comment() {
-        const std::size_t end = rest_[1] == '/' ? rest_.find_first_of("\r\n")
-                                                : std::min(rest_.find("*/", 2), rest_.size()) + 2;
+        const std::size_t end =
+            rest_[1] == '/' ? rest_.find_first_of("\r\n") : std::min(rest_.find("*/", 2), rest_.size()) + 2;
         rest_.remove_prefix(std::min(end, rest_.size()));
     }
 

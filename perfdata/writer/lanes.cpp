@@ -73,7 +73,7 @@ std::int64_t lanes::sum(const std::int64_t* cells) noexcept {
 }  // namespace perfdata::detail
 
 // NOLINTNEXTLINE(readability-non-const-parameter): written through atomic_ref
-void perfdata_detail_add_without_lane(std::int64_t* cells, std::int64_t amount) {
+[[gnu::nothrow]] void perfdata_detail_add_without_lane(std::int64_t* cells, std::int64_t amount) {
     perfdata::detail::take_lane();
     std::atomic_ref{*cells}.fetch_add(amount, std::memory_order_relaxed);
 }

@@ -19,6 +19,13 @@ def seconds(command: list[str]) -> float:
     return time.perf_counter() - started
 
 
+def median_interval(ratios: list[float]) -> str:
+    """The 95% interval of the median overhead, which a few disturbed runs cannot widen."""
+    ordered = sorted(ratios)
+    outside = math.floor((len(ordered) - 1.96 * math.sqrt(len(ordered))) / 2) - 1
+    return f"{ordered[outside] - 1:+.2%} to {ordered[-1 - outside] - 1:+.2%}"
+
+
 def overhead(name: str, command: list[str], target: float | None) -> Row:
     observed = [str(PDSTAT), "run", "--", *command]
     seconds(observed)
@@ -34,7 +41,7 @@ def overhead(name: str, command: list[str], target: float | None) -> Row:
     plain, ratio = statistics.mean(plain_times), statistics.mean(ratios)
     margin = STUDENTS_T_95 * statistics.stdev(ratios) / math.sqrt(PAIRS)
     return Row(f"{name} under pdstat run", 1000 * plain * ratio, "ms", "without", 1000 * plain, target,
-               f"{ratio - 1:+.2%} ± {margin:.2%} (95%, {PAIRS} pairs)")
+               f"mean {ratio - 1:+.2%} ± {margin:.2%}; median {median_interval(ratios)}")
 
 
 def rows() -> list[Row]:

@@ -18,7 +18,7 @@
 extern "C" {
 /* C lets an enum hold any int, so C++ must too. */
 #define PERFDATA_ENUM enum : int
-#define PERFDATA_CELLS(handle) reinterpret_cast<int64_t*>(handle)
+#define PERFDATA_CELLS(handle) (reinterpret_cast<int64_t*>(handle))
 #else
 #define PERFDATA_ENUM enum
 #define PERFDATA_CELLS(handle) ((int64_t*)(void*)(handle))
