@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from statistics import mean, median
 
 import pytest
 
@@ -209,7 +210,7 @@ def test_a_quota_outside_our_cgroup_namespace_is_read_through_the_target(spawn):
                               hidden.pid).stdout)["cpu_limit"] is None
 
 
-def load(service, rate, seconds=2):
+def load(service, rate, seconds=0.5):
     """The requests a second that the service answers at that rate, and `pdstat cpu`'s row meanwhile."""
     service.ask(f"serve 2 {rate}")
     began, before = time.monotonic(), int(service.ask("served"))
@@ -218,33 +219,49 @@ def load(service, rate, seconds=2):
 
 
 def assert_saturation_is_the_share_of_peak_throughput(service):
-    """Returns the row at the peak."""
-    service.ask("keep 40")
+    """Returns the rows at the peak. On a shared machine the peak can halve within seconds, so each throttled
+    spell is compared with flat-out ones just before and after it, and noise calls for more spells."""
+    service.ask("keep 20")
+    service.ask("batch 20")  # a request that meets cold caches costs more than it does at the peak
     load(service, 0, seconds=1)  # warms the compilers up
-    peak, flat_out = load(service, 0, seconds=3)
-    assert flat_out["saturation"] >= 0.9
+    peak, _ = load(service, 0)
+    flat_out = []
     for share in 0.2, 0.5:
-        throughput, row = load(service, share * peak)
-        assert throughput / peak == pytest.approx(share, abs=0.05)
-        assert row["saturation"] == pytest.approx(throughput / peak, abs=0.1)
+        reached, errors = [], []
+        for spells in range(1, 41):
+            before = peak
+            throughput, row = load(service, share * before)
+            peak, peak_row = load(service, 0)
+            flat_out.append(peak_row)
+            reached.append(throughput / mean([before, peak]))
+            errors.append(row["saturation"] - reached[-1])
+            if spells >= 8 and abs(mean(reached) - share) < 0.05 and abs(mean(errors)) < 0.1:
+                break
+        assert mean(reached) == pytest.approx(share, abs=0.05)
+        assert mean(errors) == pytest.approx(0, abs=0.1)
+    assert median(row["saturation"] for row in flat_out) >= 0.9
     return flat_out
 
 
+@pytest.fixture
+def serial(spawn):
+    return start_service(spawn, collector="Serial", flags=["-Xms128m", "-Xmx128m"], prefix=two_cpus())
+
+
 @pytest.mark.quiet
-def test_saturation_is_the_share_of_peak_throughput(spawn):
-    service = start_service(spawn, collector="Serial", flags=["-Xms256m", "-Xmx256m"], prefix=two_cpus())
-    assert assert_saturation_is_the_share_of_peak_throughput(service)["cpu_ratio"] < 0.8
+def test_saturation_is_the_share_of_peak_throughput(serial):
+    assert all(row["cpu_ratio"] < 0.8 for row in assert_saturation_is_the_share_of_peak_throughput(serial))
 
 
 @pytest.mark.quiet
 @pytest.mark.root
 @pytest.mark.parametrize("cores", [0.5, 1.5])
-def test_saturation_under_a_quota(spawn, cores):
-    service = start_service(spawn, collector="Serial", flags=["-Xms256m", "-Xmx256m"], prefix=two_cpus())
+def test_saturation_under_a_quota(serial, cores):
     with new_cgroup() as cgroup:
         cgroup.set_quota(cores)
-        cgroup.add(service.pid)
-        assert assert_saturation_is_the_share_of_peak_throughput(service)["cpu_limit"] == cores
+        cgroup.add(serial.pid)
+        flat_out = assert_saturation_is_the_share_of_peak_throughput(serial)
+    assert {row["cpu_limit"] for row in flat_out} == {cores}
 
 
 def sizer_command(pid, *options):

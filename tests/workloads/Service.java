@@ -20,6 +20,7 @@ import java.util.concurrent.locks.LockSupport;
  * tangle BITS         hold a list of 2^BITS nodes in random order, which takes long to mark
  * serve THREADS RATE  answer RATE requests a second from now on (0: flat out); no threads: rest
  * think MICROS        make each request also compute for that long
+ * batch MILLIS        when idle, let requests gather for that long (2 at first)
  * served              the number of requests answered so far
  * gc                  System.gc()
  * park N              start N threads that do nothing
@@ -35,6 +36,7 @@ public class Service {
     private static volatile Node[] live = new Node[1];
     private static volatile boolean serving;
     private static volatile long thinkNanos;
+    private static volatile long batchNanos = 2000000;
     private static volatile Object sink;
 
     private static final class Node {
@@ -71,7 +73,7 @@ public class Service {
         long start = System.nanoTime();
         for (long done = 0; serving; ) {
             if (rate > 0 && done >= (System.nanoTime() - start) * rate / 1e9) {
-                LockSupport.parkNanos(2000000);
+                LockSupport.parkNanos(batchNanos);
             } else {
                 answer(served.incrementAndGet());
                 done++;
@@ -151,6 +153,7 @@ public class Service {
             case "tangle": live = new Node[] {tangle(number)}; break;
             case "serve": setServers(number, Double.parseDouble(words[2])); break;
             case "think": thinkNanos = number * 1000L; break;
+            case "batch": batchNanos = number * 1000000L; break;
             case "served": return served.get();
             case "gc": System.gc(); break;
             case "park": for (int i = 0; i < number; i++) start("parked", Service::park); break;
