@@ -13,7 +13,7 @@ namespace pdstat {
 class EntryWatch {
 public:
     /// Whether entries were added or moved since the last call. True for the first.
-    bool changed(const perfdata::Snapshot& snapshot) noexcept {
+    [[nodiscard]] bool changed(const perfdata::Snapshot& snapshot) noexcept {
         const std::pair now{snapshot.layout(), snapshot.size()};
         return std::exchange(seen_, now) != now;
     }

@@ -90,8 +90,7 @@ public:
 
     /// Picks the columns from the first sample, and gives the text that comes before the table.
     [[nodiscard]] std::string begin(const Snapshot& snapshot) {
-        entries_.changed(snapshot);
-        choose_columns(snapshot);
+        update_columns(snapshot);
         if (!arguments_.constants || arguments_.format != Format::text) {
             return "";
         }
@@ -104,8 +103,8 @@ public:
     [[nodiscard]] bool has_columns() const { return !table_.names().empty(); }
 
     [[nodiscard]] std::string next(const Snapshot& snapshot) {
-        if (arguments_.format != Format::csv && entries_.changed(snapshot)) {
-            choose_columns(snapshot);
+        if (arguments_.format != Format::csv) {
+            update_columns(snapshot);
         }
         return table_.next(snapshot);
     }
@@ -115,7 +114,10 @@ private:
         return entry.variability == perfdata::Variability::constant;
     }
 
-    void choose_columns(const Snapshot& snapshot) {
+    void update_columns(const Snapshot& snapshot) {
+        if (!entries_.changed(snapshot)) {
+            return;
+        }
         std::vector<Entry> counters = select(snapshot, arguments_, pattern_);
         // JSON and CSV have no place for constants but the rows.
         const bool with_constants = arguments_.constants && arguments_.format != Format::text;

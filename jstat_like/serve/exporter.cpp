@@ -9,23 +9,29 @@ namespace {
 
 using perfdata::Errc;
 
-constexpr std::array<std::string_view, 5> reasons{"permission", "damaged", "too_large", "vanished",
-                                                  "unreadable"};
+/// Why a process was left out.
+namespace skip {
+constexpr std::string_view permission = "permission";
+constexpr std::string_view damaged = "damaged";
+constexpr std::string_view too_large = "too_large";
+constexpr std::string_view vanished = "vanished";
+constexpr std::string_view unreadable = "unreadable";
+constexpr std::array reasons{permission, damaged, too_large, vanished, unreadable};
+}  // namespace skip
 
-/// One of `reasons`.
 std::string_view reason_for(Errc code) {
     switch (code) {
         case Errc::permission_denied:
-            return "permission";
+            return skip::permission;
         case Errc::bad_region:
-            return "damaged";
+            return skip::damaged;
         case Errc::limit_exceeded:
-            return "too_large";
+            return skip::too_large;
         case Errc::no_region:
         case Errc::no_such_process:
-            return "vanished";
+            return skip::vanished;
         default:
-            return "unreadable";
+            return skip::unreadable;
     }
 }
 
@@ -71,7 +77,7 @@ void Exporter::add_own_series(const HostMetrics& host, std::size_t dropped, Seco
     const auto skipped = gauge("pdstat_skipped_processes", "Processes left out of this scrape.");
     const auto skips = exposition_.family("pdstat_skips_total", MetricType::counter,
                                           "Times that a process was left out of a scrape.");
-    for (const std::string_view reason : reasons) {
+    for (const std::string_view reason : skip::reasons) {
         const std::int64_t count = std::ranges::count(
             host.skipped, reason, [](const auto& process) { return reason_for(process.error.code()); });
         const std::string labels = label("reason", reason);
