@@ -6,14 +6,9 @@ pdstat_sources = []
 pdstat_dependencies = [perfdata_internal, boost, json]
 subdir('common')
 subdir('model')
-subdir('jstat')
-subdir('ps')
-subdir('dump')
-subdir('save')
+subdir('counters')
+subdir('views')
 subdir('run')
-subdir('cpu')
-subdir('top')
-subdir('serve')
 
 pdstat_internal = declare_dependency(
   link_with: static_library('pdstat', pdstat_sources, dependencies: pdstat_dependencies, pic: false),
@@ -25,6 +20,5 @@ executable(
   'pdstat', pdstat_main_sources,
   dependencies: [pdstat_internal, cli11],
   link_args: pdstat_link_args,
-  link_depends: start_up_script,
   install: true,
 )

@@ -4,13 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "jstat_like/cli/deferred_constructors.hpp"
 #include "jstat_like/cli/subcommands.hpp"
 #include "jstat_like/cli/usage.hpp"
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/jstat/jstat.hpp"
-#include "jstat_like/ps/ps.hpp"
+#include "jstat_like/counters/jstat/jstat.hpp"
 #include "jstat_like/run/run.hpp"
+#include "jstat_like/views/ps/ps.hpp"
 
 namespace pdstat {
 namespace {
@@ -22,9 +21,6 @@ void run_jstat(std::span<const std::string_view> words) {
     } else if (arguments.mode == jstat::Mode::version) {
         print("pdstat " PERFDATA_VERSION "\n");
     } else {
-        if (arguments.pattern) {
-            run_deferred_constructors();
-        }
         jstat::run(arguments);
     }
 }
@@ -44,7 +40,6 @@ void dispatch(int argc, const char* const* argv) {
     } else if (words.front() == "run") {
         run_program(std::span{words}.subspan(1));
     } else {
-        run_deferred_constructors();
         run_subcommand(argc, argv);
     }
 }

@@ -6,11 +6,11 @@
 #include <perfdata/error.hpp>
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/cpu/command.hpp"
-#include "jstat_like/dump/command.hpp"
-#include "jstat_like/save/command.hpp"
-#include "jstat_like/serve/command.hpp"
-#include "jstat_like/top/command.hpp"
+#include "jstat_like/counters/dump/command.hpp"
+#include "jstat_like/counters/save/command.hpp"
+#include "jstat_like/views/cpu/command.hpp"
+#include "jstat_like/views/serve/command.hpp"
+#include "jstat_like/views/top/command.hpp"
 
 namespace pdstat {
 

@@ -1,4 +1,4 @@
 pdstat_sources += files(
-  'counter_lines.cpp', 'csv.cpp', 'json.cpp', 'output.cpp', 'process_name.cpp', 'sampling.cpp', 'schedule.cpp',
+  'csv.cpp', 'json.cpp', 'output.cpp', 'process_name.cpp', 'sampling.cpp', 'schedule.cpp',
   'target.cpp', 'text.cpp', 'vmid.cpp',
 )

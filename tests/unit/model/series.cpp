@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "jstat_like/serve/own_counters.hpp"
+#include "jstat_like/views/serve/own_counters.hpp"
 #include "tests/support/region_builder.hpp"
 
 namespace {

@@ -1,0 +1,4 @@
+subdir('ps')
+subdir('cpu')
+subdir('top')
+subdir('serve')

@@ -1,0 +1,111 @@
+#include "jstat_like/views/serve/exposition.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include "jstat_like/common/text.hpp"
+
+namespace pdstat {
+namespace {
+
+// Smaller families share a piece, so that sending the page takes few system calls.
+constexpr std::size_t small_piece = std::size_t{16} * 1024;
+
+constexpr std::array<std::string_view, 4> type_names{"counter", "gauge", "summary", "histogram"};
+
+void append_escaped(std::string& out, char letter) {
+    if (letter == '"' || letter == '\\' || letter == '\n') {
+        out += '\\';
+    }
+    out += letter == '\n' ? 'n' : letter;
+}
+
+}  // namespace
+
+std::size_t bytes_in(const Page& page) noexcept {
+    std::size_t bytes = 0;
+    for (const std::string& piece : page) {
+        bytes += piece.size();
+    }
+    return bytes;
+}
+
+std::string label(std::string_view name, std::string_view text) {
+    std::string out = std::string{name} + "=\"";
+    for (const char letter : valid_utf8(text)) {
+        append_escaped(out, letter);
+    }
+    return out += '"';
+}
+
+std::string key_label(std::string_view name, std::string_view text) {
+    std::string out;
+    out.reserve(name.size() + text.size() + 4);
+    out.append(",").append(name).append("=\"");
+    for (const char letter : text) {
+        if (letter < ' ' || letter > '~' || letter == '%') {
+            fmt::format_to(std::back_inserter(out), "%{:02X}", static_cast<unsigned char>(letter));
+        } else {
+            append_escaped(out, letter);
+        }
+    }
+    out += '"';
+    return out;
+}
+
+void Family::add(const Labels& labels, std::int64_t value) {
+    const fmt::format_int digits{value};
+    add_line(labels, {digits.data(), digits.size()});
+}
+
+void Family::add(const Labels& labels, double value) {
+    std::array<char, 32> digits{};
+    add_line(labels, {digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)});
+}
+
+void Family::add_line(const Labels& labels, std::string_view value) {
+    if (text_.empty()) {
+        text_.reserve(last_size_ + last_size_ / 16);
+        fmt::format_to(std::back_inserter(text_), "# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help_,
+                       type_names.at(static_cast<std::size_t>(type_)));
+    }
+    text_.append(name_).append(labels.suffix);
+    if (!labels.process.empty()) {
+        text_ += '{';
+        text_.append(labels.process).append(labels.key) += '}';
+    }
+    text_ += ' ';
+    text_.append(value) += '\n';
+}
+
+void Family::flush(Page& page) {
+    last_size_ = text_.size();
+    if (!page.empty() && page.back().size() + text_.size() < small_piece) {
+        page.back() += std::exchange(text_, {});
+    } else if (!text_.empty()) {
+        page.push_back(std::exchange(text_, {}));
+    }
+}
+
+std::shared_ptr<Family> Exposition::family(const std::string& name, MetricType type, std::string_view help) {
+    std::shared_ptr<Family>& family = families_[name];
+    if (!family) {
+        family = std::make_shared<Family>(name, type, help);
+    }
+    return family;
+}
+
+Page Exposition::flush() {
+    Page page;
+    for (auto entry = families_.begin(); entry != families_.end();) {
+        entry->second->flush(page);
+        entry = entry->second.use_count() == 1 ? families_.erase(entry) : std::next(entry);
+    }
+    return page;
+}
+
+}  // namespace pdstat

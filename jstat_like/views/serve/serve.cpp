@@ -1,0 +1,193 @@
+// Accepts clients and shares scrapes among them. One thread moves all their bytes, and another scrapes.
+#include "jstat_like/views/serve/serve.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+
+#include <algorithm>
+#include <csignal>
+#include <functional>
+#include <set>
+#include <stdexcept>
+
+#include "jstat_like/common/output.hpp"
+#include "jstat_like/views/serve/connection.hpp"
+#include "jstat_like/views/serve/exporter.hpp"
+#include "perfdata/os/text.hpp"
+
+namespace pdstat {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::beast::bind_front_handler;
+using boost::system::error_code;
+using namespace std::chrono_literals;
+
+// Past either of these, the connection that has waited longest is closed, so that no crowd keeps others out.
+constexpr std::size_t most_connections = 128;
+constexpr std::size_t most_unsent_bytes = std::size_t{64} << 20;
+
+tcp::endpoint parse_endpoint(std::string_view text) {
+    const std::size_t colon = text.rfind(':');
+    const auto port = perfdata::os::parse_integer<std::uint16_t>(text.substr(colon + 1));
+    std::string_view host = colon == std::string_view::npos ? "localhost" : text.substr(0, colon);
+    if (host.starts_with('[') && host.ends_with(']')) {
+        host = host.substr(1, host.size() - 2);
+    } else if (host.empty()) {
+        host = "0.0.0.0";
+    }
+    error_code error;
+    const auto address = asio::ip::make_address(std::string{host == "localhost" ? "127.0.0.1" : host}, error);
+    if (error || !port) {
+        throw std::invalid_argument{
+            fmt::format("cannot listen on '{}': give a numeric address and a port, as in {} or [::1]:9779",
+                        text, default_listen_address)};
+    }
+    return {address, *port};
+}
+
+class Server {
+public:
+    explicit Server(const tcp::endpoint& endpoint);
+    void run();
+
+private:
+    void accept();
+    void on_accept(error_code error, tcp::socket socket);
+    /// Answers with a scrape that begins after this call. Those who wait together share one.
+    void want_scrape(std::shared_ptr<Connection> connection);
+    void start_scrape();
+    void on_scraped(const std::vector<std::shared_ptr<Connection>>& askers, http::status status,
+                    const SharedPage& page);
+    void shed_connections();
+
+    asio::io_context io_{1};
+    asio::signal_set signals_{io_, SIGTERM, SIGINT};
+    tcp::acceptor acceptor_{io_};
+    asio::steady_timer accept_pause_{io_};
+    std::vector<std::weak_ptr<Connection>> connections_;
+    std::vector<std::shared_ptr<Connection>> waiting_;
+    bool scraping_ = false;
+    Exporter exporter_;
+    asio::thread_pool scraper_{1};  // last, so that it is joined first
+};
+
+Server::Server(const tcp::endpoint& endpoint) {
+    acceptor_.open(endpoint.protocol());
+    acceptor_.set_option(tcp::acceptor::reuse_address{true});
+    acceptor_.set_option(tcp::no_delay{true});  // which the accepted sockets inherit
+    acceptor_.bind(endpoint);
+    acceptor_.listen();
+}
+
+void Server::run() {
+    const tcp::endpoint bound = acceptor_.local_endpoint();
+    const std::string host = bound.address().to_string();
+    report(fmt::format("serving http://{}:{}/metrics", bound.address().is_v6() ? "[" + host + "]" : host,
+                       bound.port()));
+    signals_.async_wait([this](error_code, int) { io_.stop(); });
+    accept();
+    io_.run();
+}
+
+void Server::accept() { acceptor_.async_accept(bind_front_handler(&Server::on_accept, this)); }
+
+void Server::on_accept(error_code error, tcp::socket socket) {
+    if (error) {  // out of descriptors, most likely
+        accept_pause_.expires_after(100ms);
+        accept_pause_.async_wait([this](error_code) { accept(); });
+        return;
+    }
+    const auto connection =
+        std::make_shared<Connection>(std::move(socket), std::bind_front(&Server::want_scrape, this));
+    connection->read();
+    connections_.push_back(connection);
+    shed_connections();
+    accept();
+}
+
+void Server::want_scrape(std::shared_ptr<Connection> connection) {
+    waiting_.push_back(std::move(connection));
+    if (!scraping_) {
+        start_scrape();
+    }
+}
+
+void Server::start_scrape() {
+    scraping_ = true;
+    asio::post(scraper_, [this, askers = std::exchange(waiting_, {})]() mutable {
+        http::status status = http::status::ok;
+        Page page;
+        try {
+            page = exporter_.scrape();
+        } catch (const std::exception& error) {
+            status = http::status::internal_server_error;
+            page = {fmt::format("{}\n", error.what())};
+        }
+        asio::post(io_, bind_front_handler(&Server::on_scraped, this, std::move(askers), status,
+                                           std::make_shared<const Page>(std::move(page))));
+    });
+}
+
+void Server::on_scraped(const std::vector<std::shared_ptr<Connection>>& askers, http::status status,
+                        const SharedPage& page) {
+    scraping_ = false;
+    for (const auto& asker : askers) {
+        asker->answer(status, page);
+    }
+    shed_connections();
+    if (!waiting_.empty()) {
+        start_scrape();
+    }
+}
+
+void Server::shed_connections() {
+    std::vector<std::shared_ptr<Connection>> open;
+    for (const auto& weak : connections_) {
+        if (auto connection = weak.lock(); connection && connection->is_open()) {
+            open.push_back(std::move(connection));
+        }
+    }
+    std::ranges::sort(open, std::greater{}, &Connection::waiting_since);
+    connections_.clear();
+    std::set<const Page*> pages;
+    std::size_t unsent_bytes = 0;
+    for (const auto& connection : open) {
+        const Page* page = connection->unsent_page();
+        if (page != nullptr && pages.insert(page).second) {
+            unsent_bytes += bytes_in(*page);
+        }
+        // The newest page is sent whatever its size.
+        const bool holds_too_much = page != nullptr && pages.size() > 1 && unsent_bytes > most_unsent_bytes;
+        if (connections_.size() == most_connections || holds_too_much) {
+            connection->close();
+        } else {
+            connections_.push_back(connection);
+        }
+    }
+}
+
+}  // namespace
+
+void serve(std::string_view address) {
+    const tcp::endpoint endpoint = parse_endpoint(address);
+    std::optional<Server> server;
+    try {
+        server.emplace(endpoint);
+    } catch (const boost::system::system_error& error) {
+        throw std::runtime_error{fmt::format("cannot listen on {}: {}; choose another address with --listen",
+                                             address, error.code().message())};
+    }
+    server->run();
+}
+
+}  // namespace pdstat
