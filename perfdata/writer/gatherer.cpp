@@ -55,16 +55,16 @@ void Gatherer::gather(std::chrono::nanoseconds uptime) {
 
 void Gatherer::adopt(const Definition& definition) {
     const std::size_t value_at = value_position(definition);
-    const Source& source = definition.source;
-    if (const auto* number = std::get_if<std::int64_t>(&source)) {
+    const ValueOrigin& origin = definition.origin;
+    if (const auto* number = std::get_if<std::int64_t>(&origin)) {
         image_.store(value_at, *number);
-    } else if (const auto* text = std::get_if<std::string>(&source)) {
+    } else if (const auto* text = std::get_if<std::string>(&origin)) {
         image_.store({value_at, text->size() + 1}, *text);
-    } else if (const auto* counter = std::get_if<CounterCells>(&source)) {
+    } else if (const auto* counter = std::get_if<CounterCells>(&origin)) {
         counters_.push_back({counter->first, value_at});
-    } else if (const auto* variable = std::get_if<std::unique_ptr<VariableCell>>(&source)) {
+    } else if (const auto* variable = std::get_if<std::unique_ptr<VariableCell>>(&origin)) {
         variables_.push_back({variable->get(), value_at});
-    } else if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&source)) {
+    } else if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&origin)) {
         texts_.push_back({cell->get(), value_at});
     } else {
         sampled_.push_back(&definition);
@@ -73,7 +73,7 @@ void Gatherer::adopt(const Definition& definition) {
 
 void Gatherer::sample(const Definition& definition) {
     const std::size_t value_at = value_position(definition);
-    const std::int64_t value = std::get<Sampler>(definition.source)();
+    const std::int64_t value = std::get<SampleCallback>(definition.origin)();
     if (definition.header.variability != Variability::monotonic || value > image_.number_at(value_at)) {
         image_.store(value_at, value);
     }

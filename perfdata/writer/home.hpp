@@ -8,7 +8,7 @@
 #include <string>
 #include <system_error>
 
-#include "perfdata/writer/mapping.hpp"
+#include "perfdata/writer/region_mapping.hpp"
 
 namespace perfdata::detail {
 
@@ -27,7 +27,7 @@ public:
     virtual void withdraw() noexcept = 0;
 
     [[nodiscard]] virtual Placement placement() const noexcept = 0;
-    [[nodiscard]] Mapping& mapping() noexcept { return mapping_; }
+    [[nodiscard]] RegionMapping& mapping() noexcept { return mapping_; }
 
 protected:
     /// Reserves the space of an empty file, and maps it. Throws std::system_error.
@@ -38,7 +38,7 @@ protected:
 
 private:
     struct stat created_;
-    Mapping mapping_;
+    RegionMapping mapping_;
 };
 
 /// The error for a system call that has just failed.

@@ -67,20 +67,20 @@ NameSpace NameSpace::name_space(std::string_view prefix) const {
 PerfCounter NameSpace::counter(std::string_view name, Units units) const {
     const auto& added =
         registry_->add(full_name(name), numeric(units), Variability::monotonic, detail::CounterCells{});
-    return PerfCounter{{registry_, std::get<detail::CounterCells>(added.source).first}};
+    return PerfCounter{{registry_, std::get<detail::CounterCells>(added.origin).first}};
 }
 
 PerfVariable NameSpace::variable(std::string_view name, Units units, std::int64_t initial) const {
     const auto& added = registry_->add(full_name(name), numeric(units), Variability::variable,
                                        std::make_unique<detail::VariableCell>(initial));
-    return PerfVariable{{registry_, &std::get<std::unique_ptr<detail::VariableCell>>(added.source)->value}};
+    return PerfVariable{{registry_, &std::get<std::unique_ptr<detail::VariableCell>>(added.origin)->value}};
 }
 
 PerfString NameSpace::string(std::string_view name, std::size_t max_bytes, std::string_view initial) const {
     require(max_bytes >= 1 && max_bytes <= max_text_bytes, "a string's room must be 1 to 1024 bytes");
     const auto& added = registry_->add(full_name(name), Units::string, Variability::variable,
                                        std::make_unique<detail::TextCell>(max_bytes, initial));
-    return PerfString{{registry_, std::get<std::unique_ptr<detail::TextCell>>(added.source).get()}};
+    return PerfString{{registry_, std::get<std::unique_ptr<detail::TextCell>>(added.origin).get()}};
 }
 
 void NameSpace::constant(std::string_view name, Units units, std::int64_t value) const {

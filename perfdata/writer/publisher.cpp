@@ -31,7 +31,7 @@ Publisher::Publisher(std::shared_ptr<const Registry> registry, TickMarks marks, 
       started_{started},
       diagnostics_{options.log},
       gatherer_{std::move(registry), diagnostics_},
-      outlet_{marks} {}
+      home_updater_{marks} {}
 
 void Publisher::start_thread(std::chrono::milliseconds period) {
     const std::lock_guard lock{mutex_};
@@ -107,7 +107,7 @@ void Publisher::tick(Descriptors descriptors) {
     // The wait for the file system comes first, so that the values are fresh after it.
     {
         const auto blocked = block_for_file_work(descriptors);
-        outlet_.check(image);
+        home_updater_.check(image);
     }
     gatherer_.gather(Clock::now() - started_);
     const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
@@ -116,7 +116,7 @@ void Publisher::tick(Descriptors descriptors) {
     if (std::unique_lock lock{mutex_}; !stopped_) {
         lock.unlock();
         const auto blocked = block_for_file_work(descriptors);
-        outlet_.send(image, descriptors);
+        home_updater_.send(image, descriptors);
     }
 }
 
@@ -125,16 +125,16 @@ void Publisher::note_changes() {
         diagnostics_.report(LogLevel::warning, "the region is full, so readers miss its newest values");
     }
     std::unique_lock lock{mutex_};
-    if (status_.placement == outlet_.placement() && status_.problem == outlet_.problem() &&
-        status_.path == outlet_.path()) {
+    if (status_.placement == home_updater_.placement() && status_.problem == home_updater_.problem() &&
+        status_.path == home_updater_.path()) {
         return;
     }
-    status_ = {outlet_.placement(), std::string{outlet_.path()}, outlet_.problem()};
+    status_ = {home_updater_.placement(), std::string{home_updater_.path()}, home_updater_.problem()};
     lock.unlock();
-    if (outlet_.problem().empty()) {
-        diagnostics_.report(LogLevel::info, fmt::format("publishing to {}", outlet_.path()));
+    if (home_updater_.problem().empty()) {
+        diagnostics_.report(LogLevel::info, fmt::format("publishing to {}", home_updater_.path()));
     } else {
-        diagnostics_.report(LogLevel::warning, outlet_.problem());
+        diagnostics_.report(LogLevel::warning, home_updater_.problem());
     }
 }
 
@@ -158,7 +158,7 @@ bool Publisher::stop(std::optional<Clock::duration> patience) noexcept {
 
     if (idle || in_callback) {
         const os::SignalsBlocked blocked;
-        outlet_.close();
+        home_updater_.close();
     }
     if (idle && thread.joinable() && thread.get_id() != std::this_thread::get_id()) {
         thread.join();

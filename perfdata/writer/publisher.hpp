@@ -13,7 +13,7 @@
 
 #include "perfdata/writer/diagnostics.hpp"
 #include "perfdata/writer/gatherer.hpp"
-#include "perfdata/writer/outlet.hpp"
+#include "perfdata/writer/home_updater.hpp"
 
 namespace perfdata::detail {
 
@@ -54,7 +54,7 @@ private:
     // Used by the thread whose turn it is.
     Diagnostics diagnostics_;
     Gatherer gatherer_;
-    Outlet outlet_;
+    HomeUpdater home_updater_;
     bool reported_overflow_ = false;
 
     // Guards what follows, and is never held during a tick.

@@ -80,14 +80,14 @@ public:
     TextCell* runtime_options = nullptr;
 
 private:
-    Definition& add(std::string_view name, Units units, Variability variability, Source source) {
-        return registry->add(std::string{name}, units, variability, std::move(source));
+    Definition& add(std::string_view name, Units units, Variability variability, ValueOrigin origin) {
+        return registry->add(std::string{name}, units, variability, std::move(origin));
     }
 
     TextCell* add_description(std::string_view name, std::string_view text) {
         auto& added =
             add(name, Units::string, Variability::constant, std::make_unique<TextCell>(max_text_bytes, text));
-        return std::get<std::unique_ptr<TextCell>>(added.source).get();
+        return std::get<std::unique_ptr<TextCell>>(added.origin).get();
     }
 
     void add_publisher_entries() {
@@ -101,8 +101,9 @@ private:
     void add_process_entries() {
         const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
         add(names::frequency, Units::hertz, Variability::constant, std::chrono::nanoseconds{1s}.count());
-        add(names::uptime, Units::ticks, Variability::monotonic,
-            Sampler{[origin = started] { return std::chrono::nanoseconds{Clock::now() - origin}.count(); }});
+        add(names::uptime, Units::ticks, Variability::monotonic, SampleCallback{[start = started] {
+                return std::chrono::nanoseconds{Clock::now() - start}.count();
+            }});
         add(names::start_time, Units::none, Variability::variable,
             std::chrono::floor<std::chrono::milliseconds>(since_1970).count());
         // A leading zero says that we accept no attach, which keeps jcmd and jstack from sending SIGQUIT.

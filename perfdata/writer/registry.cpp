@@ -11,11 +11,11 @@
 namespace perfdata::detail {
 namespace {
 
-std::size_t text_bytes_of(const Source& source) noexcept {
-    if (const auto* text = std::get_if<std::string>(&source)) {
+std::size_t text_bytes_of(const ValueOrigin& origin) noexcept {
+    if (const auto* text = std::get_if<std::string>(&origin)) {
         return text->size() + 1;
     }
-    if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&source)) {
+    if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&origin)) {
         return (*cell)->max_bytes() + 1;
     }
     return 0;
@@ -25,8 +25,8 @@ std::size_t text_bytes_of(const Source& source) noexcept {
 
 Registry::Registry(std::size_t capacity_bytes) : capacity_bytes_{capacity_bytes} { lanes::prepare(); }
 
-Definition& Registry::add(std::string name, Units units, Variability variability, Source source) {
-    const format::EntryHeader header = format::make_header(name.size(), text_bytes_of(source), units,
+Definition& Registry::add(std::string name, Units units, Variability variability, ValueOrigin origin) {
+    const format::EntryHeader header = format::make_header(name.size(), text_bytes_of(origin), units,
                                                            variability, !name.starts_with("sun."));
     const auto entry_bytes = static_cast<std::size_t>(header.entry_bytes);
 
@@ -34,11 +34,11 @@ Definition& Registry::add(std::string name, Units units, Variability variability
     if (names_.contains(name)) {
         throw Error{Errc::duplicate_name, fmt::format("the region already has a value named \"{}\"", name)};
     }
-    if (std::holds_alternative<CounterCells>(source)) {
-        source = allocate_counter();
+    if (std::holds_alternative<CounterCells>(origin)) {
+        origin = allocate_counter();
     }
     const bool fits = used_bytes_ + entry_bytes <= capacity_bytes_;
-    definitions_.push_back({std::move(name), header, fits ? used_bytes_ : 0, std::move(source)});
+    definitions_.push_back({std::move(name), header, fits ? used_bytes_ : 0, std::move(origin)});
     used_bytes_ += fits ? entry_bytes : 0;
     omitted_ += fits ? 0 : 1;
     ++revision_;
@@ -77,13 +77,13 @@ void Registry::catch_up(Cursor& cursor, std::vector<const Definition*>& added) c
 
 void Registry::drop_callbacks() {
     // Declared before the lock, since the destructors of captures are the host's code.
-    std::vector<Sampler> samplers;
+    std::vector<SampleCallback> callbacks;
     std::deque<std::function<void()>> preparations;
     const auto lock = lock_writer();
     preparations.swap(preparations_);
     for (Definition& definition : definitions_) {
-        if (auto* sampler = std::get_if<Sampler>(&definition.source)) {
-            samplers.push_back(std::exchange(*sampler, nullptr));
+        if (auto* callback = std::get_if<SampleCallback>(&definition.origin)) {
+            callbacks.push_back(std::exchange(*callback, nullptr));
         }
     }
 }

@@ -29,18 +29,18 @@ struct alignas(64) VariableCell {
 
     std::atomic<std::int64_t> value;
 };
-using Sampler = std::function<std::int64_t()>;
+using SampleCallback = std::function<std::int64_t()>;
 
 /// Where a tick gets a value: a constant, or what a handle writes, or a callback.
-using Source = std::variant<std::int64_t, std::string, CounterCells, std::unique_ptr<VariableCell>,
-                            std::unique_ptr<TextCell>, Sampler>;
+using ValueOrigin = std::variant<std::int64_t, std::string, CounterCells, std::unique_ptr<VariableCell>,
+                                 std::unique_ptr<TextCell>, SampleCallback>;
 
 /// One value of a region.
 struct Definition {
     std::string name;
     format::EntryHeader header;
     std::size_t entry_at;  // zero if it did not fit
-    Source source;
+    ValueOrigin origin;
 };
 
 /// A region's values in private memory, in the order of their entries. It only grows, and what it hands out
@@ -56,8 +56,8 @@ public:
 
     explicit Registry(std::size_t capacity_bytes);
 
-    /// Gives a CounterCells source its cells. Throws Error if the name is taken.
-    Definition& add(std::string name, Units units, Variability variability, Source source);
+    /// Gives a CounterCells origin its cells. Throws Error if the name is taken.
+    Definition& add(std::string name, Units units, Variability variability, ValueOrigin origin);
 
     void add_preparation(std::function<void()> prepare);
 

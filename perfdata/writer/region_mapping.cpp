@@ -1,4 +1,4 @@
-#include "perfdata/writer/mapping.hpp"
+#include "perfdata/writer/region_mapping.hpp"
 
 #include <sys/mman.h>
 #include <sys/uio.h>
@@ -31,21 +31,21 @@ ipc::mapped_region map(int fd, std::size_t size) {
 
 }  // namespace
 
-Mapping::Mapping(int fd, std::size_t size) : region_{map(fd, size)} {
+RegionMapping::RegionMapping(int fd, std::size_t size) : region_{map(fd, size)} {
     // An inherited mapping would also keep the file's lock after we have gone.
     ::madvise(region_.get_address(), size, MADV_DONTFORK);
 }
 
-std::byte* Mapping::address(std::size_t at) const noexcept {
+std::byte* RegionMapping::address(std::size_t at) const noexcept {
     return static_cast<std::byte*>(region_.get_address()) + at;
 }
 
-bool Mapping::was_refused(ssize_t copied) noexcept {
+bool RegionMapping::was_refused(ssize_t copied) noexcept {
     kernel_copies_ = copied >= 0 || errno == EFAULT || errno == ENOMEM;
     return !kernel_copies_;
 }
 
-bool Mapping::write(const Image& image, std::span<const ByteRange> ranges) noexcept {
+bool RegionMapping::write(const Image& image, std::span<const ByteRange> ranges) noexcept {
     std::atomic_thread_fence(std::memory_order_release);
     constexpr std::size_t batch_size = 64;
     while (kernel_copies_ && !ranges.empty()) {
@@ -71,7 +71,7 @@ bool Mapping::write(const Image& image, std::span<const ByteRange> ranges) noexc
     return true;
 }
 
-void Mapping::store_directly(const Image& image, std::span<const ByteRange> ranges) noexcept {
+void RegionMapping::store_directly(const Image& image, std::span<const ByteRange> ranges) noexcept {
     for (const auto [first, size] : ranges) {
         // Whole words, so that no reader sees half of a number.
         for (std::size_t at = first; at < first + size; at += sizeof(std::int64_t)) {
@@ -81,7 +81,7 @@ void Mapping::store_directly(const Image& image, std::span<const ByteRange> rang
     }
 }
 
-bool Mapping::matches(const Image& image) noexcept {
+bool RegionMapping::matches(const Image& image) noexcept {
     struct Headers {
         std::array<std::byte, sizeof(format::Prologue)> first;
         std::array<std::byte, sizeof(format::EntryHeader)> last;
@@ -104,7 +104,7 @@ bool Mapping::matches(const Image& image) noexcept {
            std::ranges::equal(found.last, image.bytes().subspan(last_at, found.last.size()));
 }
 
-void Mapping::try_to_clear(std::size_t number_at) noexcept {
+void RegionMapping::try_to_clear(std::size_t number_at) noexcept {
     if (kernel_copies_) {
         std::int64_t zero = 0;
         const iovec from{&zero, sizeof zero};

@@ -12,10 +12,10 @@ namespace perfdata::detail {
 /// A shared mapping that outlives its descriptor, and that the child of a fork does not inherit.
 /// The kernel does the copying, so a file that has shrunk gives a failure where a store would give SIGBUS.
 /// Where the kernel refuses that call, this stores directly.
-class Mapping {
+class RegionMapping {
 public:
     /// Throws std::system_error.
-    Mapping(int fd, std::size_t size);
+    RegionMapping(int fd, std::size_t size);
 
     /// Copies these ranges of `image` to the same places, after all earlier writes. False if pages are gone.
     [[nodiscard]] bool write(const Image& image, std::span<const ByteRange> ranges) noexcept;

@@ -1,4 +1,4 @@
-#include "perfdata/writer/outlet.hpp"
+#include "perfdata/writer/home_updater.hpp"
 
 #include <fmt/format.h>
 
@@ -16,13 +16,13 @@ constexpr std::size_t word_bytes = sizeof(std::int64_t);
 
 }  // namespace
 
-void Outlet::check(const Image& image) noexcept {
+void HomeUpdater::check(const Image& image) noexcept {
     const bool user_changed = location_ && location_->user != ::geteuid();
     const bool wrong_directory = user_changed && placement() == Placement::file;
     home_is_whole_ = home_ && !wrong_directory && home_->check() && home_->mapping().matches(image);
 }
 
-void Outlet::send(Image& image, Descriptors descriptors) {
+void HomeUpdater::send(Image& image, Descriptors descriptors) {
     if (home_is_whole_ && update(*home_, image, sent_)) {
         if (placement() != Placement::file && std::chrono::steady_clock::now() >= next_attempt_) {
             move_to_file(image, descriptors);
@@ -40,8 +40,8 @@ void Outlet::send(Image& image, Descriptors descriptors) {
     }
 }
 
-bool Outlet::update(Home& home, Image& image, Extent present) {
-    Mapping& mapping = home.mapping();
+bool HomeUpdater::update(Home& home, Image& image, Extent present) {
+    RegionMapping& mapping = home.mapping();
     const auto write_generation = [&](std::int64_t generation) {
         image.store(marks_.generation_at, generation);
         return mapping.write(image, {marks_.generation_at, word_bytes});
@@ -65,7 +65,7 @@ bool Outlet::update(Home& home, Image& image, Extent present) {
     return written && write_generation(odd + 1);
 }
 
-bool Outlet::move_to(std::unique_ptr<Home> home, Image& image) {
+bool HomeUpdater::move_to(std::unique_ptr<Home> home, Image& image) {
     if (!update(*home, image, {})) {
         home->withdraw();
         return false;
@@ -75,7 +75,7 @@ bool Outlet::move_to(std::unique_ptr<Home> home, Image& image) {
     return true;
 }
 
-void Outlet::move_to_file(Image& image, Descriptors descriptors) {
+void HomeUpdater::move_to_file(Image& image, Descriptors descriptors) {
     try {
         std::unique_ptr<Home> home;
         run_with(descriptors, [&] {
@@ -96,7 +96,7 @@ void Outlet::move_to_file(Image& image, Descriptors descriptors) {
     }
 }
 
-void Outlet::move_to_memory(Image& image, Descriptors descriptors) {
+void HomeUpdater::move_to_memory(Image& image, Descriptors descriptors) {
     try {
         if (!move_to(create_memory_home(image.bytes().size(), descriptors), image)) {
             throw std::runtime_error{"cannot write to it"};
@@ -107,7 +107,7 @@ void Outlet::move_to_memory(Image& image, Descriptors descriptors) {
     }
 }
 
-void Outlet::close() noexcept {
+void HomeUpdater::close() noexcept {
     if (home_) {
         home_->withdraw();
         home_->mapping().try_to_clear(marks_.last_tick_at);

@@ -24,9 +24,9 @@ struct TickMarks {
 
 /// The half of a tick that gets an Image to readers: through the file if it can be had, else through a memfd.
 /// Use it only with signals blocked.
-class Outlet {
+class HomeUpdater {
 public:
-    explicit Outlet(TickMarks marks) noexcept : marks_{marks} {}
+    explicit HomeUpdater(TickMarks marks) noexcept : marks_{marks} {}
 
     /// Waits for the file system if need be, and finds out whether the home still holds `image`.
     void check(const Image& image) noexcept;
