@@ -1,0 +1,20 @@
+// The sources that a view can ask for.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "jstat_like/sample/wanted.hpp"
+#include "jstat_like/sources/frame_source.hpp"
+
+namespace pdstat {
+
+/// Every process on this machine, as they come and go. It never ends, and holds no descriptor for a process
+/// between reads. A process that blocks a read for a second is skipped until that read returns.
+[[nodiscard]] std::unique_ptr<FrameSource> open_host(const Wanted& wanted);
+
+/// The one process or region file that a TARGET names. Its last frame has no sample, and says how the
+/// process ended. It warns on standard error of stale values, and says there why it ends. Throws Error.
+[[nodiscard]] std::unique_ptr<FrameSource> open_target(std::string_view word, const Wanted& wanted);
+
+}  // namespace pdstat
