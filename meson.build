@@ -10,7 +10,9 @@ project(
 cpp = meson.get_compiler('cpp')
 add_project_arguments(
   cpp.get_supported_arguments(
-    '-Wconversion', '-Wshadow', '-Wold-style-cast', '-Wnon-virtual-dtor',
+    '-Wconversion', '-Wold-style-cast', '-Wnon-virtual-dtor',
+    # In a unity build, a variable would seem to shadow the constants of other files.
+    get_option('unity') == 'off' ? '-Wshadow' : '-Wshadow=local',
     '-ffunction-sections', '-fdata-sections',
   ),
   '-DPERFDATA_VERSION="@0@"'.format(meson.project_version()),
@@ -22,6 +24,9 @@ sanitized = get_option('b_sanitize') != 'none'
 if get_option('b_sanitize') == 'thread'
   # GCC warns that it ignores fences. Ours order memory for other processes, and Asio has some too.
   add_project_arguments(cpp.get_supported_arguments('-Wno-tsan'), language: 'cpp')
+endif
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
 endif
 
 # Every third-party library of libperfdata is used header-only, so a host needs none of them.

@@ -13,6 +13,6 @@ endif
 if get_option('benchmarks')
   subdir('benchmarks')
 endif
-if get_option('tests') or get_option('fuzzers')
+if build_tools and (get_option('tests') or get_option('fuzzers'))
   subdir('fuzz')
 endif

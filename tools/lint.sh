@@ -1,6 +1,13 @@
 #!/usr/bin/env bash
-# Lints the given files, or all that git knows. `./dev lint` prepares the build folder for it.
+# lint.sh [--thorough] [FILE...]: lints the given files, or all that git knows. The option is that of tidy.py.
+# `./dev lint` prepares the build folder for it.
 set -euo pipefail
+
+tidy=(tools/tidy.py)
+if [[ ${1:-} == --thorough ]]; then
+    tidy+=("$1")
+    shift
+fi
 
 if (($# > 0)); then
     files=("$@")
@@ -23,6 +30,6 @@ check '\.py$' flake8
 check '^(tests/benchmarks|examples|tools)/.*\.py$' env MYPYPATH=tests mypy --disallow-untyped-defs \
     --disallow-any-generics --follow-imports=silent --ignore-missing-imports
 check '\.1$' mandoc -T lint -W warning
-check '\.(c|cpp)$' -P "$(nproc)" -n 1 clang-tidy-19 --quiet -p "$PERFDATA_BUILD" \
-    --extra-arg=-fno-caret-diagnostics
+tools/layers.py || status=1
+check '\.(c|cpp)$' "${tidy[@]}" "$PERFDATA_BUILD"
 exit "$status"

@@ -1,1 +1,2 @@
-library_sources += files('boundary.cpp', 'reader.cpp', 'writer.cpp')
+# In a unity build, writer.cpp must be the first to include perfdata.h, whose inline functions it defines.
+library_sources = files('writer.cpp', 'boundary.cpp', 'reader.cpp') + library_sources

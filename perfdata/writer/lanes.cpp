@@ -28,7 +28,7 @@ void release_lane(void* /*unused*/) noexcept {
     owned.fetch_and(~lane, std::memory_order_release);
 }
 
-const os::ThreadExitHook& exit_hook() noexcept {
+const os::ThreadExitHook& lane_exit_hook() noexcept {
     static const os::ThreadExitHook hook{release_lane};
     return hook;
 }
@@ -42,8 +42,8 @@ void take_lane() noexcept {
             ever_owned.fetch_or(bit, std::memory_order_relaxed);
             perfdata_detail_lane_offset = lane * lanes::counters_per_block;
             // A lane that is never released costs later threads speed; an allocation could deadlock.
-            if (exit_hook().never_allocates()) {
-                exit_hook().arm(&perfdata_detail_lane_offset);
+            if (lane_exit_hook().never_allocates()) {
+                lane_exit_hook().arm(&perfdata_detail_lane_offset);
             }
             return;
         }
@@ -53,7 +53,7 @@ void take_lane() noexcept {
 }  // namespace
 
 void lanes::prepare() {
-    exit_hook();
+    lane_exit_hook();
     // Only the thread that forks lives on in the child.
     [[maybe_unused]] static const int registered =
         ::pthread_atfork(nullptr, nullptr, [] { owned = shared_lane | own_lane(); });

@@ -99,7 +99,11 @@ def test_cmake(installation, project, spawn):
     assert_jstat_shows(spawn, project / "build" / "static")
 
 
-def test_meson_subproject_from_git_builds_only_the_libraries(project, spawn):
+@pytest.mark.parametrize("options", [
+    pytest.param(["--buildtype=plain", "--unity=on", "--unity-size=1000"], id="unity"),
+    pytest.param([], id="defaults", marks=pytest.mark.slow),
+])
+def test_meson_subproject_from_git_builds_only_the_libraries(project, spawn, options):
     skip_if_sanitized("nothing is shipped")
     upstream = project / "upstream"
     shutil.copytree(SOURCE, upstream, ignore=shutil.ignore_patterns(".*", "build*", "docs"))
@@ -111,7 +115,7 @@ def test_meson_subproject_from_git_builds_only_the_libraries(project, spawn):
     (project / "subprojects" / "perfdata.wrap").write_text(wrap)
     (project / "meson.build").write_text(
         "project('consumer', 'c')\nexecutable('consumer', 'main.c', dependencies: dependency('perfdata'))\n")
-    run("meson", "setup", "--force-fallback-for=perfdata", "build", cwd=project)
+    run("meson", "setup", "--force-fallback-for=perfdata", *options, "build", cwd=project)
     run("ninja", "-C", "build", cwd=project, timeout=1200)
     built = {path.name for path in (project / "build" / "subprojects" / "perfdata").iterdir()}
     assert "libperfdata.a" in built and not {"jstat_like", "examples"} & built

@@ -15,6 +15,8 @@ from support.paths import PDSTAT
 from support.processes import counters, pdstat, run, wait_until
 from support.regions import NOBODY, as_user, by_pid, child_of, hold, listed, named, refusal, refused
 
+pytestmark = pytest.mark.sanitized
+
 OWN_PIDS = ["unshare", "--pid", "--fork", "--kill-child"]
 OWN_TMP = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
 NO_PASSWD_ENTRY = 54321

@@ -33,7 +33,7 @@ def jvm():
         yield process.pid
 
 
-@pytest.mark.parametrize("version, collector", jdks.EVERY_COLLECTOR)
+@pytest.mark.parametrize("version, collector", jdks.matrix())
 def test_every_option_on_every_collector_live_and_saved(spawn, tmp_path, version, collector):
     process = spawn(*jdks.jdk(version).java("Churn", 0, flags=["-Xmx128m", *jdks.COLLECTOR_FLAGS[collector]]))
     process.expect("ready")

@@ -16,6 +16,8 @@ from support.paths import PDSTAT, SOURCE
 from support.processes import counters, pdstat, run
 from support.regions import FREQUENCY, hold, named, refusal, refused, region, saved
 
+pytestmark = pytest.mark.sanitized
+
 HOSTILE = b"=cmd|\x1b[2J\x07\r\n\"\\,\xc2\x9b\x9b\xff"
 COMMANDS = ["ps", "top", "cpu", "dump", "save", "run", "serve"]
 

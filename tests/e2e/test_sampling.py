@@ -13,6 +13,8 @@ from support.paths import BUILT_WORKLOADS, PDSTAT, SOURCE
 from support.processes import pdstat, wait_until
 from support.regions import hold, named, overwrite, saved
 
+pytestmark = pytest.mark.sanitized
+
 YOUNG = "sun.gc.collector.0.invocations"
 
 

@@ -8,18 +8,23 @@ from pathlib import Path
 from support.paths import BUILD, SAMPLES, SOURCE
 
 UNSHARE = ["unshare", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
+# Python in new namespaces. The shell stays as pid 1, which reaps orphans.
+ISOLATED_PYTHON = [*UNSHARE, "bash", "-c", '"$@"; exit $?', "init", sys.executable]
 
 
 def isolated():
     return os.environ.get("PERFDATA_ISOLATED") == "1"
 
 
+def possible():
+    return os.geteuid() == 0 and subprocess.run([*UNSHARE, "true"], capture_output=True).returncode == 0
+
+
 def enter(arguments):
     """As root, runs Python again with `arguments` in new namespaces, with an empty /tmp."""
     if "PERFDATA_ISOLATED" not in os.environ:
-        if os.geteuid() == 0 and subprocess.run([*UNSHARE, "true"], capture_output=True).returncode == 0:
-            # The shell stays as pid 1, which reaps orphans.
-            command = [*UNSHARE, "bash", "-c", '"$@"; exit $?', "init", sys.executable, *arguments]
+        if possible():
+            command = [*ISOLATED_PYTHON, *arguments]
             os.execvpe(command[0], command, {**os.environ, "PERFDATA_ISOLATED": "1", "TMPDIR": "/tmp"})
     elif isolated():
         mount_tmp("-t", "tmpfs", "-o", "mode=1777", "tmpfs")

@@ -1,4 +1,5 @@
 """The JDKs to test with: the one on PATH, and those in PERFDATA_JDKS (homes, separated by colons)."""
+import fcntl
 import functools
 import hashlib
 import os
@@ -30,8 +31,15 @@ COLLECTORS = {
     21: ["Serial", "Parallel", "G1", "ZGC", "GenerationalZGC", "Shenandoah"],
     25: ["Serial", "Parallel", "G1", "ZGC", "Shenandoah"],
 }
-# For pytest.mark.parametrize("version, collector", EVERY_COLLECTOR).
 EVERY_COLLECTOR = [(version, name) for version, names in COLLECTORS.items() for name in names]
+# Each collector once, and each JDK at least once.
+USUAL_COLLECTORS = [(8, "Parallel"), (8, "CMS"), (11, "G1"), (17, "Shenandoah"), (21, "ZGC"), (25, "Serial"),
+                    (25, "G1"), (25, "ZGC")]
+
+
+def matrix(pairs=EVERY_COLLECTOR):
+    """Those (version, collector) pairs as parameters, of which all but the usual ones are marked slow."""
+    return [pytest.param(*pair, marks=() if pair in USUAL_COLLECTORS else pytest.mark.slow) for pair in pairs]
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,9 @@ def classes(main):
     source = WORKLOADS / f"{main}.java"
     oldest = installed()[min(installed())]
     folder = BUILD / "classes" / f"{oldest.version}-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}"
-    if not (folder / f"{main}.class").exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        run(oldest.tool("javac"), "-d", folder, source)
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # tests run in parallel
+        if not (folder / f"{main}.class").exists():
+            run(oldest.tool("javac"), "-d", folder, source)
     return folder

@@ -17,7 +17,7 @@ namespace {
 
 namespace xpressive = boost::xpressive;
 
-[[noreturn]] void refuse(std::string_view reason) {
+[[noreturn]] void refuse_pattern(std::string_view reason) {
     throw perfdata::Error{
         perfdata::Errc::invalid_argument,
         fmt::format("Bad name pattern: {}; -name takes a regular expression, such as 'java.cls.*'", reason)};
@@ -36,7 +36,7 @@ NamePattern::NamePattern(std::string_view pattern) {
     // Xpressive would take these for plain characters.
     for (const std::string_view java_only : {"\\p{", "\\P{", "&&"}) {
         if (pattern.find(java_only) != std::string_view::npos) {
-            refuse(fmt::format("{} is not supported", java_only));
+            refuse_pattern(fmt::format("{} is not supported", java_only));
         }
     }
     std::string expression{pattern};
@@ -44,7 +44,7 @@ NamePattern::NamePattern(std::string_view pattern) {
     try {
         compiled_ = std::make_unique<Compiled>(Compiled{xpressive::cregex::compile(expression.c_str())});
     } catch (const xpressive::regex_error& error) {
-        refuse(error.what());
+        refuse_pattern(error.what());
     }
 }
 

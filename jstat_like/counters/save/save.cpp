@@ -23,16 +23,16 @@ namespace {
 using perfdata::Errc;
 using perfdata::Error;
 
-[[noreturn]] void refuse(const std::string& file, std::string_view reason,
-                         Errc code = Errc::invalid_argument) {
+[[noreturn]] void refuse_to_save(const std::string& file, std::string_view reason,
+                                 Errc code = Errc::invalid_argument) {
     throw Error{code, fmt::format("cannot save to {}: {}", file, reason)};
 }
 
 [[noreturn]] void fail(const std::string& file, int error) {
-    refuse(file,
-           error == EEXIST ? "it exists; choose another name, or pass --force"
-                           : perfdata::os::describe_error(error),
-           Errc::system);
+    refuse_to_save(file,
+                   error == EEXIST ? "it exists; choose another name, or pass --force"
+                                   : perfdata::os::describe_error(error),
+                   Errc::system);
 }
 
 void check_destination(const std::string& file) {
@@ -40,10 +40,12 @@ void check_destination(const std::string& file) {
     const auto resolved =
         std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
     if (!perfdata::finder::region_file(resolved.native()).empty()) {
-        refuse(file, "that directory is for live regions, and JVMs delete other files in it; choose another");
+        refuse_to_save(
+            file, "that directory is for live regions, and JVMs delete other files in it; choose another");
     }
     if (struct stat status{}; ::lstat(file.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
-        refuse(file, "it exists and is not a regular file; name a new file, or - for standard output");
+        refuse_to_save(file,
+                       "it exists and is not a regular file; name a new file, or - for standard output");
     }
 }
 
@@ -76,14 +78,14 @@ void write_file(const SaveOptions& options, std::string_view region) {
 void save(const SaveOptions& options) {
     const bool to_stdout = options.file == "-";
     if (to_stdout && stdout_is_terminal()) {
-        refuse("a terminal", "a region is binary; redirect standard output, or name a file");
+        refuse_to_save("a terminal", "a region is binary; redirect standard output, or name a file");
     }
     perfdata::Reader reader = open_target(options.target);
     sample_on_schedule(reader, {}, [&](const perfdata::Snapshot& snapshot) {
         if (snapshot.freshness() == perfdata::Freshness::torn) {
-            refuse(options.file,
-                   "there is no consistent copy to take; `pdstat dump` shows the values as they are",
-                   Errc::bad_region);
+            refuse_to_save(options.file,
+                           "there is no consistent copy to take; `pdstat dump` shows the values as they are",
+                           Errc::bad_region);
         }
         std::string region{reinterpret_cast<const char*>(snapshot.bytes().data()), snapshot.bytes().size()};
         region.resize(snapshot.capacity());

@@ -17,7 +17,7 @@ namespace names = perfdata::names;
 using perfdata::finder::Process;
 using perfdata::finder::Skipped;
 
-constexpr std::string_view usage = R"(List the processes that publish counters, as jps does
+constexpr std::string_view ps_usage = R"(List the processes that publish counters, as jps does
 Usage: pdstat ps [-q] [-mlvV] [--json]
 
 Options:
@@ -154,7 +154,7 @@ std::string pid_line(pid_t pid, const Options& options) {
 void run_ps(std::span<const std::string_view> words) {
     const Options options = parse(words);
     if (options.help) {
-        print(usage);
+        print(ps_usage);
         return;
     }
     // A name is sound even in the middle of a tick, so a publisher is hardly waited for.

@@ -1,6 +1,13 @@
 pdstat_sources += files(
-  'board.cpp', 'builtin_terminfo.cpp', 'detail_view.cpp', 'figures.cpp', 'history.cpp', 'list_view.cpp',
-  'order.cpp', 'page.cpp', 'session.cpp', 'terminal.cpp', 'top.cpp',
+  'board.cpp', 'detail_view.cpp', 'figures.cpp', 'history.cpp', 'list_view.cpp',
+  'order.cpp', 'page.cpp', 'session.cpp', 'top.cpp',
 )
 # Its compiler flags would only narrow the feature set that C++ has by default.
-pdstat_dependencies += dependency('ncursesw', static: not sanitized).partial_dependency(links: true, link_args: true)
+ncurses = dependency('ncursesw', static: not sanitized).partial_dependency(links: true, link_args: true)
+# The headers of ncurses define macros such as `lines`, which a unity build must keep from other files.
+pdstat_dependencies += declare_dependency(
+  link_with: static_library(
+    'terminal', 'terminal.cpp', 'builtin_terminfo.cpp', dependencies: [pdstat_dependencies, ncurses], pic: false,
+  ),
+  dependencies: ncurses,
+)

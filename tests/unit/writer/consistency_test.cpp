@@ -93,7 +93,8 @@ bool nothing_fell(const Snapshot& snapshot, std::vector<std::int64_t>& earlier) 
 
 }  // namespace
 
-TEST_CASE("a million snapshots against busy writers are whole, add up and never fall") {
+TEST_CASE("a million snapshots against busy writers are whole, add up and never fall" *
+          doctest::test_suite("heavy")) {
     Monitored monitored{{.period = 1ms}};
     const BusyWriters writers{monitored};
     const std::size_t entries_at_first = monitored.publish().size();
