@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "perfdata/format/layout.hpp"
 
 namespace perfdata::finder {
@@ -10,6 +12,14 @@ std::string_view region_file(std::string_view path) {
     const std::size_t name = path.rfind('/');
     const std::string_view tail = path.substr(path.substr(0, name).rfind('/') + 1);
     return name != std::string_view::npos && tail.starts_with(format::directory_prefix) ? tail : "";
+}
+
+std::chrono::nanoseconds last_written(const struct stat& file) noexcept {
+    using namespace std::chrono;
+    constexpr milliseconds file_clock_step{10};
+    // A file's owner can set any time, and the result must not overflow.
+    const seconds whole = std::clamp<seconds>(seconds{file.st_mtim.tv_sec}, seconds{0}, years{250});
+    return whole + nanoseconds{file.st_mtim.tv_nsec} + file_clock_step;
 }
 
 std::optional<Access> Access::open(const os::Pinned& pinned, std::string path) {

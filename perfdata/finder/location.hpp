@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,6 +17,9 @@ namespace perfdata::finder {
 
 /// `hsperfdata_USER/NAME` if the path ends like that, or else empty.
 [[nodiscard]] std::string_view region_file(std::string_view path);
+
+/// A time since 1970 that is no earlier than the one at which the file was last marked as written.
+[[nodiscard]] std::chrono::nanoseconds last_written(const struct stat& file) noexcept;
 
 /// A range of a process's addresses.
 struct Extent {

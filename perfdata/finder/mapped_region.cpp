@@ -52,9 +52,8 @@ bool is_mapped_file(const os::Pinned& pinned, const Mapping& mapping) {
             (system.f_type == OVERLAYFS_SUPER_MAGIC || system.f_type == BTRFS_SUPER_MAGIC));
 }
 
-std::optional<Access> open_by_name(const View& view, const Mapping& mapping, std::string_view file) {
+std::optional<Access> open_at_path(const View& view, const Mapping& mapping, const std::string& path) {
     const proc::Path root{view.thread, "root"};
-    const std::string path = std::string{format::temp_directory}.append("/").append(file);
     if (const auto pinned = os::pin_below(root.c_str(), path); pinned && is_mapped_file(*pinned, mapping)) {
         return Access::open(*pinned, root.c_str() + path);
     }
@@ -62,6 +61,13 @@ std::optional<Access> open_by_name(const View& view, const Mapping& mapping, std
     const auto ours = os::pin_below("/", path);
     const bool same = ours && ours->status.st_dev == mapping.device && ours->status.st_ino == mapping.inode;
     return same ? Access::open(*ours, path) : std::nullopt;
+}
+
+/// `path` is the mapping's, which is not the process's own name for the file if it has changed its root.
+std::optional<Access> open_by_name(const View& view, const Mapping& mapping, const std::string& path) {
+    auto access = open_at_path(view, mapping, path);
+    const std::string usual = std::string{format::temp_directory}.append("/").append(region_file(path));
+    return access || usual == path ? std::move(access) : open_at_path(view, mapping, usual);
 }
 
 std::optional<Access> open_by_descriptor(const View& view, const Mapping& mapping) {
@@ -134,7 +140,7 @@ std::optional<std::uint64_t> find_libjvm(proc::Maps& maps) {
 std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
     Backing backing = Backing::none;
     Mapping best;
-    std::string file;
+    std::string path;
     for (std::uint64_t address = 0; backing != Backing::file;) {
         const auto mapping = maps.next(MappingKind::shared_writable, address);
         if (!mapping) {
@@ -144,13 +150,13 @@ std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
         if (const Backing found = backing_of(*mapping, view.pid); found > backing) {
             backing = found;
             best = *mapping;
-            file = region_file(mapping->path);
+            path = mapping->path;
         }
     }
     if (backing == Backing::none) {
         return std::nullopt;
     }
-    auto access = backing == Backing::memfd ? open_by_descriptor(view, best) : open_by_name(view, best, file);
+    auto access = backing == Backing::memfd ? open_by_descriptor(view, best) : open_by_name(view, best, path);
     if (!access) {
         access = open_by_address(view, best);
     }

@@ -6,6 +6,7 @@
 
 #include "perfdata/finder/file_target.hpp"
 #include "perfdata/finder/target.hpp"
+#include "perfdata/proc/process.hpp"
 
 namespace perfdata {
 namespace {
@@ -30,7 +31,7 @@ Reader& Reader::operator=(Reader&& other) noexcept = default;
 Reader::~Reader() = default;
 
 Reader Reader::attach(pid_t pid) try {
-    return Reader{std::make_unique<State>(State{finder::Target{pid, {}}})};
+    return Reader{std::make_unique<State>(State{finder::Target{proc::process_of(pid), {}}})};
 } catch (const Error& error) {
     throw about(pid, error);
 }

@@ -12,11 +12,27 @@
 namespace perfdata::finder {
 namespace {
 
+/// Looks in /tmp, and then in the directory that a JVM's command line gives it in place of /tmp.
+std::optional<Access> open_without_mappings(pid_t pid, TempFiles& temp_files) {
+    auto access = temp_files.open(pid);
+    if (access || !proc::has_threads(pid)) {
+        return access;
+    }
+    constexpr std::string_view option = "-XX:AltTempDir=";
+    std::string temp;
+    for (const std::string& word : proc::read_command_line(pid)) {
+        if (word.starts_with(option)) {
+            temp = word.substr(option.size());
+        }
+    }
+    return temp.empty() ? std::nullopt : TempFiles{temp}.open(pid);
+}
+
 /// Nothing if the thread has no memory: it is the kernel's, or has ended.
 std::optional<Finding> search_through(const View& view, TempFiles& temp_files) {
     proc::Maps maps{view.thread};
     if (maps.error() == EACCES || maps.error() == EPERM) {
-        return Finding{.access = temp_files.open(view.pid), .denied = true};
+        return Finding{.access = open_without_mappings(view.pid, temp_files), .denied = true};
     }
     if (maps.error() != 0 && maps.error() != ENOENT && maps.error() != ESRCH) {
         throw Error{Errc::system, "cannot read its mappings: " + os::describe_error(maps.error())};

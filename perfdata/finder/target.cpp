@@ -1,10 +1,10 @@
 #include "perfdata/finder/target.hpp"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 
+#include "perfdata/finder/refusals.hpp"
 #include "perfdata/finder/search.hpp"
+#include "perfdata/format/hotspot_names.hpp"
 #include "perfdata/format/names.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/reader/backoff.hpp"
@@ -14,16 +14,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Error nothing_found(pid_t pid, bool denied) {
-    if (denied) {
-        return {Errc::permission_denied,
-                fmt::format(
-                    "permission denied: it belongs to {0} and has no region file that we may read; run as "
-                    "{0}, or as root with CAP_SYS_PTRACE",
-                    proc::user_name(proc::read_user(pid).value_or(0)))};
-    }
-    return {Errc::no_region,
-            "not a JVM, and it publishes no counters; `pdstat ps` lists the processes that can be read"};
+/// The file of a JVM that has gone on to run another program.
+class LeftBehind : public Error {
+public:
+    LeftBehind()
+        : Error{Errc::no_region, "it was a JVM, but now runs a program that publishes no counters"} {}
+};
+
+Error program_changed() { return {Errc::no_region, "it has just begun to run another program"}; }
+
+/// An `exec` ends every thread but one, so a JVM lives only as long as threads from the time of its start do.
+bool has_threads_of_jvm(pid_t pid, std::chrono::milliseconds initialised_since_1970, const Access& access) {
+    // The file's time counts too, since it is the later one if the JVM was restored or the clock was set.
+    struct stat file{};
+    ::fstat(access.file.get(), &file);
+    const auto alive_at = std::max<std::chrono::nanoseconds>(initialised_since_1970, last_written(file));
+    const auto second_thread_start = proc::second_thread_start(pid);
+    return second_thread_start && proc::since_1970(*second_thread_start) <= alive_at;
 }
 
 }  // namespace
@@ -32,59 +39,102 @@ Target::Target(pid_t pid, const reader::Limits& limits, std::optional<Access> ac
     : pid_{pid}, limits_{limits}, access_{std::move(access)} {
     const auto stat = stat_if_alive();
     if (!stat) {
-        throw Error{Errc::no_such_process, "no such process; `pdstat ps` lists those that can be read"};
+        throw stat_file_ ? no_such_process() : unseen_process(pid);
     }
     stat_ = *stat;
+    kernel_image_ = stat->image;
+    program_start_ = stat->start_time;
     if (!access_) {
-        relocate();
+        state_ = is_program_new() ? State::awaited : State::lost;
+        persist([this] { relocate(); });
     }
+    state_ = is_program_new() ? State::awaited : State::located;
 }
 
 const Snapshot& Target::sample() {
+    persist([this] { read_region(); });
+    state_ = State::located;
+    return snapshot();
+}
+
+/// Repeats an attempt for as long as its error may pass.
+template <typename Attempt>
+void Target::persist(const Attempt& attempt) {
     for (reader::Backoff backoff;;) {
         try {
-            if (failing_ || !access_) {
-                relocate();
-            }
-            if (try_sample() || try_sample()) {
-                failing_ = false;
-                return snapshot();
-            }
-            throw Error{Errc::no_region, "it has closed its region"};
+            attempt();
+            return;
         } catch (const Error& error) {
             check_process();
-            // What failed last time too is not waited for again.
-            const bool hopeless = failing_ && !backoff.has_waited();
-            failing_ = true;
-            if (hopeless || !backoff.wait(patience_with(error))) {
+            if (state_ == State::located || (state_ == State::awaited && !is_program_new())) {
+                state_ = State::disturbed;
+            }
+            if (!backoff.wait(patience_with(error))) {
+                state_ = State::lost;
                 throw;
             }
         }
     }
 }
 
-/// False if the region had moved, in which case it has been searched for.
-bool Target::try_sample() {
-    if (!access_ || !access_->reopen()) {
-        access_.reset();
+bool Target::is_program_new() const { return proc::time_since_boot() < program_start_ + limits_.start_up; }
+
+std::chrono::nanoseconds Target::patience_with(const Error& error) const {
+    if (state_ == State::lost || error.code() == Errc::limit_exceeded) {
+        return 0ms;
+    }
+    // A new program is in turn no JVM, a JVM without a file, and the owner of an empty file.
+    if (state_ == State::awaited || dynamic_cast<const reader::NotReady*>(&error) != nullptr) {
+        return limits_.start_up;
+    }
+    if (stat_.stopped || dynamic_cast<const LeftBehind*>(&error) != nullptr ||
+        (error.code() != Errc::bad_region && error.code() != Errc::no_region)) {
+        return 0ms;
+    }
+    // Any writer may be caught creating an entry, or closing the region as it exits.
+    const bool is_rebuilt = writer_ == Writer::ours && error.code() == Errc::bad_region;
+    return is_rebuilt ? limits_.patience : limits_.patience / 16;
+}
+
+void Target::read_region() {
+    if (state_ != State::located || !access_ || !access_->reopen()) {
         relocate();
-        return false;
     }
-    reader::check_capacity(access_->bytes);
-    const Snapshot& taken = sampler_.sample({.fd = access_->file.get(),
-                                             .offset = access_->location.memory.value_or(Extent{}).start,
-                                             .capacity = static_cast<std::size_t>(access_->bytes),
-                                             .live = true,
-                                             .writer = pid_},
-                                            limits_);
-    // Only a check after the copy shows that the bytes were this process's.
+    copy_region();
+    const auto is_closed = [this] { return snapshot().integer(names::last_tick) == 0; };
+    // A region that stands still may have been left for another.
+    if ((is_closed() || snapshot().freshness() != Freshness::current) && relocate()) {
+        copy_region();
+    }
+    // JDK 25 marks its region as ready a moment before it adds its command and the frequency of its clock.
+    if (state_ == State::awaited && snapshot().find(names::init_done_time) &&
+        !snapshot().find(names::command)) {
+        throw reader::NotReady{"the JVM has not finished starting; try again"};
+    }
+    if (is_closed()) {
+        throw Error{Errc::no_region, "it has closed its region"};
+    }
+}
+
+void Target::copy_region() {
+    if (access_) {
+        reader::check_capacity(access_->bytes);
+        sampler_.sample({.fd = access_->file.get(),
+                         .offset = access_->location.memory.value_or(Extent{}).start,
+                         .capacity = static_cast<std::size_t>(access_->bytes),
+                         .live = true,
+                         .writer = pid_},
+                        limits_);
+    }
+    // Only a check after the copy shows that the bytes were this program's.
     check_process();
-    const auto last_tick = taken.integer(names::last_tick);
-    heals_ = last_tick.has_value();
-    if (access_ && last_tick != 0 && taken.freshness() == Freshness::current) {
-        return true;
+    if (!access_) {
+        throw program_changed();
     }
-    return !relocate() && last_tick != 0;
+    if (kernel_image_ == 0) {
+        check_untraceable_program(*access_);
+    }
+    writer_ = snapshot().integer(names::last_tick) ? Writer::ours : Writer::other;
 }
 
 /// Whether the region is now somewhere else.
@@ -94,7 +144,7 @@ bool Target::relocate() {
         TempFiles temp_files;
         finding = search(pid_, temp_files);
         if (!finding.access) {
-            throw nothing_found(pid_, finding.denied);
+            throw finding.denied ? closed_to_us(pid_) : no_counters();
         }
     } catch (const Error& error) {
         check_process();
@@ -124,27 +174,47 @@ std::optional<proc::Stat> Target::stat_if_alive() {
     return stat && (!stat->exiting || proc::live_thread(pid_)) ? stat : std::nullopt;
 }
 
-/// Throws if the process has ended, and drops the region if it now runs another program.
+/// Throws if the process has ended, and drops the region if the kernel shows another program.
 void Target::check_process() {
-    const auto stat = stat_if_alive();
+    auto stat = stat_if_alive();
     if (!stat || stat->start_time != stat_.start_time) {
         throw Error{Errc::no_such_process, "the process has ended"};
     }
-    if (!stat->exiting && stat->image != stat_.image) {
-        access_.reset();
+    // The image goes out of sight when the main thread ends, though the program stays.
+    if (!stat->exiting && stat->image != kernel_image_) {
+        kernel_image_ = stat->image;
+        await_new_program();
+    } else {
+        stat->image = stat_.image;
     }
     stat_ = *stat;
 }
 
-std::chrono::milliseconds Target::patience_with(const Error& error) const {
-    if (dynamic_cast<const reader::NotReady*>(&error) != nullptr) {
-        return limits_.start_up;
+/// The kernel shows no `exec` of a process that we may not trace, so the latest copy must tell of one.
+void Target::check_untraceable_program(const Access& access) {
+    const std::chrono::milliseconds initialised{snapshot().integer(names::init_done_time).value_or(0)};
+    if (initialised > 0ms && !has_threads_of_jvm(pid_, initialised, access)) {
+        if (std::exchange(stat_.image, 0) != 0) {
+            await_new_program();
+        }
+        access_.reset();
+        throw LeftBehind{};
     }
-    if (stat_.stopped || (error.code() != Errc::bad_region && error.code() != Errc::no_region)) {
-        return 0ms;
+    const auto image = static_cast<std::uint64_t>(snapshot().integer(names::start_time).value_or(0));
+    // The new program's file may have the name and the inode number of the old one.
+    if (stat_.image != 0 && stat_.image != image) {
+        stat_.image = 0;
+        await_new_program();
+        throw program_changed();
     }
-    // Any writer may be caught creating its region or an entry, or closing the region as it exits.
-    return heals_ && error.code() == Errc::bad_region ? limits_.patience : limits_.patience / 16;
+    stat_.image = image;
+}
+
+void Target::await_new_program() {
+    access_.reset();
+    state_ = State::awaited;
+    writer_ = Writer::other;
+    program_start_ = proc::time_since_boot();
 }
 
 void Target::close() noexcept {

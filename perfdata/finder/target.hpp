@@ -6,6 +6,7 @@
 #include <perfdata/snapshot.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 
 #include "perfdata/finder/location.hpp"
@@ -16,6 +17,9 @@ namespace perfdata::finder {
 
 /// Keeps to one process, whatever becomes of its pid, and finds its region again when that moves.
 /// The messages of its errors do not name the process.
+///
+/// A program has `Limits::start_up` in which to publish, counted from the start of its process, or from the
+/// sample that finds it in place of another program. Until then the constructor and sample() wait for it.
 class Target {
 public:
     /// Searches for the region unless `access` gives it. Throws Error.
@@ -28,26 +32,44 @@ public:
     void close() noexcept;
 
     [[nodiscard]] pid_t pid() const noexcept { return pid_; }
-    /// As of the end of the latest sample.
+    /// As of the end of the latest sample. Its `image` changes with the program even if we may not trace it.
     [[nodiscard]] const proc::Stat& stat() const noexcept { return stat_; }
     /// The latest sample.
     [[nodiscard]] const Snapshot& snapshot() const noexcept { return sampler_.snapshot(); }
 
 private:
-    bool try_sample();
+    /// What we know of the region. Only a located one is read without a search.
+    enum class State : std::uint8_t {
+        awaited,    // the program is new, and has given no sample yet
+        located,    // nothing has gone wrong since it was found
+        disturbed,  // an attempt has just failed, which the writer may be about to put right
+        lost,       // we have given up on it once, and do not wait for it again
+    };
+    /// Ours rebuilds a damaged file.
+    enum class Writer : std::uint8_t { other, ours };
+
+    template <typename Attempt>
+    void persist(const Attempt& attempt);
+    [[nodiscard]] std::chrono::nanoseconds patience_with(const Error& error) const;
+    [[nodiscard]] bool is_program_new() const;
+    void read_region();
+    void copy_region();
     bool relocate();
     void check_process();
+    void check_untraceable_program(const Access& access);
+    void await_new_program();
     [[nodiscard]] std::optional<proc::Stat> stat_if_alive();
-    [[nodiscard]] std::chrono::milliseconds patience_with(const Error& error) const;
 
     pid_t pid_;
     reader::Limits limits_;
     os::Descriptor stat_file_;
     proc::Stat stat_;
+    std::uint64_t kernel_image_ = 0;            // as the kernel shows it, which stat_.image need not be
+    std::chrono::nanoseconds program_start_{};  // since boot
     std::optional<Access> access_;
     reader::Sampler sampler_;
-    bool heals_ = false;    // the writer is ours, which rebuilds a damaged file
-    bool failing_ = false;  // the latest sample threw
+    State state_ = State::awaited;
+    Writer writer_ = Writer::other;
 };
 
 }  // namespace perfdata::finder

@@ -1,10 +1,8 @@
 #include "perfdata/finder/temp_files.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 
-#include <chrono>
-
-#include "perfdata/format/layout.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 
@@ -13,16 +11,6 @@ namespace {
 
 bool is_private_to(const struct stat& status, uid_t user) {
     return status.st_uid == user && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-bool written_since_start(const struct stat& file, const proc::Stat& process) {
-    using namespace std::chrono;
-    constexpr milliseconds file_clock_step{10};
-    const auto started =
-        system_clock::now().time_since_epoch() - (proc::time_since_boot() - process.start_time);
-    return duration<double>{seconds{file.st_mtim.tv_sec}} + nanoseconds{file.st_mtim.tv_nsec} +
-               file_clock_step >=
-           started;
 }
 
 std::optional<Access> open_if_owned(const std::string& directory, pid_t pid) {
@@ -36,7 +24,7 @@ std::optional<Access> open_if_owned(const std::string& directory, pid_t pid) {
     const std::string name = std::to_string(pid);
     const auto file = os::pin_below(directory.c_str(), name);
     if (!file || !is_private_to(file->status, *user) || file->status.st_nlink != 1 ||
-        !written_since_start(file->status, *process)) {
+        last_written(file->status) < proc::since_1970(process->start_time)) {
         return std::nullopt;
     }
     return Access::open(*file, directory + '/' + name);
@@ -54,9 +42,19 @@ std::optional<Access> TempFiles::open(pid_t pid) {
     return std::nullopt;
 }
 
+std::optional<std::string> TempFiles::readable_path(pid_t pid) {
+    std::call_once(listed_, [this] { list(); });
+    for (auto [candidate, end] = directories_.equal_range(pid); candidate != end; ++candidate) {
+        if (std::string path = candidate->second + '/' + std::to_string(pid);
+            ::access(path.c_str(), R_OK) == 0) {
+            return path;
+        }
+    }
+    return std::nullopt;
+}
+
 void TempFiles::list() {
-    const std::string temp{format::temp_directory};
-    const os::Descriptor top = os::open_at(AT_FDCWD, temp.c_str(), O_RDONLY | O_DIRECTORY);
+    const os::Descriptor top = os::open_at(AT_FDCWD, temp_.c_str(), O_RDONLY | O_DIRECTORY);
     os::DirectoryNames folders{top.get()};
     while (const char* folder = folders.next()) {
         if (!std::string_view{folder}.starts_with(format::directory_prefix)) {
@@ -66,7 +64,7 @@ void TempFiles::list() {
         os::DirectoryNames files{directory.get()};
         while (const char* file = files.next()) {
             if (const auto pid = os::parse_integer<pid_t>(file)) {
-                directories_.emplace(*pid, temp + '/' + folder);
+                directories_.emplace(*pid, temp_ + '/' + folder);
             }
         }
     }

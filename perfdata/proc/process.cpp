@@ -35,6 +35,17 @@ std::chrono::nanoseconds from_clock_ticks(std::uint64_t ticks) noexcept {
            static_cast<std::int64_t>(ticks);
 }
 
+/// What follows `label` on its line of `/proc/PID/status`. Empty if there is no such line.
+std::string read_status_line(pid_t pid, std::string_view label) {
+    const std::string status = read_whole(Path{pid, "status"}.c_str());
+    const std::size_t at = status.find(label);
+    if (at == std::string::npos) {
+        return {};
+    }
+    std::string_view rest = std::string_view{status}.substr(at + label.size());
+    return std::string{os::take_until(rest, '\n')};
+}
+
 }  // namespace
 
 Path::Path(pid_t pid, std::string_view file) noexcept {
@@ -72,13 +83,14 @@ std::optional<Stat> parse_stat(std::string_view text) noexcept {
     const auto number = [&](StatField field) {
         return os::parse_integer<std::uint64_t>(fields[field]).value_or(0);
     };
-    return Stat{.exiting = (number(flags) & exiting_flag) != 0 || fields[state] == "Z",
-                .stopped = fields[state] == "T" || fields[state] == "t",
-                .cpu_time = from_clock_ticks(number(user_time) + number(system_time)),
-                .start_time = from_clock_ticks(number(started)),
-                .thread_count = static_cast<std::int64_t>(number(threads)),
-                .resident_bytes = static_cast<std::int64_t>(number(resident_pages)) * ::getpagesize(),
-                .image = std::rotl(number(code_start), 32) ^ number(stack_start)};
+    return Stat{
+        .exiting = (number(flags) & exiting_flag) != 0 || fields[state] == "Z",
+        .stopped = fields[state] == "T" || fields[state] == "t",
+        .cpu_time = from_clock_ticks(number(user_time) + number(system_time)),
+        .start_time = from_clock_ticks(number(started)),
+        .thread_count = static_cast<std::int64_t>(number(threads)),
+        .resident_bytes = static_cast<std::int64_t>(number(resident_pages)) * ::getpagesize(),
+        .image = number(stack_start) == 0 ? 0 : std::rotl(number(code_start), 32) ^ number(stack_start)};
 }
 
 std::optional<Stat> read_stat(pid_t pid) noexcept { return read_stat(open_stat(pid)); }
@@ -101,20 +113,26 @@ std::chrono::nanoseconds time_since_boot() noexcept {
     return std::chrono::seconds{now.tv_sec} + std::chrono::nanoseconds{now.tv_nsec};
 }
 
+std::chrono::nanoseconds since_1970(std::chrono::nanoseconds since_boot) noexcept {
+    // In this order, a delay between the two readings can only make the result earlier.
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    return now - (time_since_boot() - since_boot);
+}
+
+// Unlike `kill(id, 0)`, this needs no permission.
+bool exists(pid_t id) noexcept { return id > 0 && ::getsid(id) >= 0; }
+
+pid_t process_of(pid_t id) {
+    return os::parse_integer<pid_t>(read_status_line(id, "\nTgid:\t")).value_or(id);
+}
+
 std::optional<uid_t> read_user(pid_t pid) noexcept {
     struct stat directory{};
     return ::stat(Path{pid, ""}.c_str(), &directory) == 0 ? std::optional{directory.st_uid} : std::nullopt;
 }
 
 std::optional<pid_t> read_inner_pid(pid_t pid) {
-    constexpr std::string_view label = "\nNSpid:\t";
-    const std::string status = read_whole(Path{pid, "status"}.c_str());
-    const std::size_t at = status.find(label);
-    if (at == std::string::npos) {
-        return std::nullopt;
-    }
-    std::string_view rest = std::string_view{status}.substr(at + label.size());
-    const std::string_view pids = os::take_until(rest, '\n');
+    const std::string pids = read_status_line(pid, "\nNSpid:\t");
     const std::size_t last_tab = pids.rfind('\t');
     return last_tab == std::string_view::npos ? std::nullopt
                                               : os::parse_integer<pid_t>(pids.substr(last_tab + 1));
@@ -126,6 +144,17 @@ std::optional<pid_t> live_thread(pid_t pid) noexcept {
     while (const auto thread = ids.next()) {
         if (const auto stat = read_stat(*thread); stat && !stat->exiting) {
             return thread;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<std::chrono::nanoseconds> second_thread_start(pid_t pid) noexcept {
+    const os::Descriptor tasks = os::open_at(AT_FDCWD, Path{pid, "task"}.c_str(), O_RDONLY | O_DIRECTORY);
+    ThreadIds ids{tasks.get()};
+    while (const auto thread = ids.next()) {
+        if (const auto stat = *thread == pid ? std::nullopt : read_stat(*thread)) {
+            return stat->start_time;
         }
     }
     return std::nullopt;

@@ -37,7 +37,7 @@ struct Stat {
     std::chrono::nanoseconds start_time{};  ///< Since boot. With the pid, it identifies the process.
     std::int64_t thread_count = 0;
     std::int64_t resident_bytes = 0;  ///< Zero once the main thread has ended.
-    std::uint64_t image = 0;          ///< Changes when the process runs another program, if we may trace it.
+    std::uint64_t image = 0;          ///< Changes with each `exec`. Zero if we may not trace the process.
 };
 [[nodiscard]] std::optional<Stat> parse_stat(std::string_view text) noexcept;
 
@@ -51,6 +51,15 @@ struct Stat {
 /// The clock of Stat::start_time.
 [[nodiscard]] std::chrono::nanoseconds time_since_boot() noexcept;
 
+/// The time on the wall clock, as it is set now, of a moment since boot.
+[[nodiscard]] std::chrono::nanoseconds since_1970(std::chrono::nanoseconds since_boot) noexcept;
+
+/// Whether a process or a thread has this id, even one that `/proc` hides.
+[[nodiscard]] bool exists(pid_t id) noexcept;
+
+/// The process that a thread belongs to. Any other id comes back as it is.
+[[nodiscard]] pid_t process_of(pid_t id);
+
 /// The effective user.
 [[nodiscard]] std::optional<uid_t> read_user(pid_t pid) noexcept;
 
@@ -60,6 +69,9 @@ struct Stat {
 /// A thread that is not ending, the main one if possible. `/proc/THREAD` then shows the process's memory,
 /// root and descriptors, which `/proc/PID` stops doing when the main thread ends.
 [[nodiscard]] std::optional<pid_t> live_thread(pid_t pid) noexcept;
+
+/// When the oldest thread other than the main one started, since boot. Nothing if there is none.
+[[nodiscard]] std::optional<std::chrono::nanoseconds> second_thread_start(pid_t pid) noexcept;
 
 /// Whether there is more than one thread. Cheaper than read_stat().
 [[nodiscard]] bool has_threads(pid_t pid) noexcept;

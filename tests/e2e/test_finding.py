@@ -2,6 +2,7 @@
 import json
 import os
 import shutil
+import signal
 import stat
 import subprocess
 from pathlib import Path
@@ -67,11 +68,11 @@ def public(fresh_tmp):
     return fresh_tmp
 
 
-def idle_as(spawn, uid, public, *flags):
+def idle_as(spawn, uid, public, *flags, env=None):
     java = jdks.jdk().tool("java")
     if run(*as_user(uid), java, "-XX:-UsePerfData", "-version", check=False).returncode != 0:
         pytest.skip("other users may not run the JDK")
-    process = spawn(*as_user(uid), java, "-Xmx32m", *flags, "-cp", public, "Idle", cwd="/")
+    process = spawn(*as_user(uid), java, "-Xmx32m", *flags, "-cp", public, "Idle", cwd="/", env=env)
     process.expect("ready")
     return process
 
@@ -323,3 +324,95 @@ def test_reading_leaves_the_target_alone(spawn, tmp_path):
         assert "/maps" in calls
         for intrusion in ("kill(", "ptrace(", "flock(", "unlink", "O_RDWR", "O_WRONLY", "process_vm_writev"):
             assert intrusion not in calls
+
+
+def test_the_id_of_a_thread_stands_for_its_process(spawn):
+    pid = idle(spawn).pid
+    thread = max(int(name) for name in os.listdir(f"/proc/{pid}/task")
+                 if Path(f"/proc/{pid}/task/{name}/comm").read_text() in ("java\n", "VM Thread\n"))
+    assert thread != pid and json.loads(pdstat("dump", "--json", thread).stdout)["pid"] == pid
+    assert "YGC" in pdstat("-gc", thread).stdout
+
+
+def hiding_processes(level):
+    mount = f"mount -t proc -o hidepid={level} proc /proc"
+    return ["unshare", "--mount", "sh", "-c", f'{mount} && exec "$@"', "sh"]
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("level", [1, 2])
+def test_a_process_that_proc_hides_gets_advice_that_works(spawn, public, level):
+    def read_as(uid, target):
+        return run(*hiding_processes(level), *as_user(uid), public / "pdstat", "-gc", target, check=False)
+
+    pid = idle_as(spawn, NOBODY.pw_uid, public).pid
+    assert "hidepid and hides it; run as its user, or as root" in refusal(read_as(NO_PASSWD_ENTRY, pid))
+    assert "YGC" in read_as(NOBODY.pw_uid, pid).stdout and "YGC" in read_as(0, pid).stdout
+    assert "no such process" in refusal(read_as(NO_PASSWD_ENTRY, 2**31 - 1))
+
+    guarded = hold(spawn, named("Guarded"), *as_user(NOBODY.pw_uid))
+    guarded.ask("forbid tracing")
+    assert f"give file:{guarded.path}," in refusal(read_as(NOBODY.pw_uid, guarded.pid))
+    assert "YGC" in read_as(NOBODY.pw_uid, f"file:{guarded.path}").stdout
+
+
+@pytest.mark.root
+def test_a_file_in_another_temporary_directory_needs_no_right_to_trace(spawn, public):
+    """No JDK up to 25 has the option, so the test moves the file to where the option would put it."""
+    other = public / "other temp"
+    other.mkdir()
+    pid = idle_as(spawn, NOBODY.pw_uid, public, "-XX:+IgnoreUnrecognizedVMOptions",
+                  f"-XX:AltTempDir={other}").pid
+    (public / "hsperfdata_nobody").rename(other / "hsperfdata_nobody")
+    check_readable(pid, "Idle", *NO_TRACING)
+    check_readable(pid, "Idle", *without("sys_ptrace", "sys_admin", "checkpoint_restore"))
+    calls = run("strace", "-f", PDSTAT, "-gc", pid, env={"ASAN_OPTIONS": "detect_leaks=0"}).stderr
+    assert "/maps" in calls and "/mem" not in calls and "map_files" not in calls
+
+
+EXEC_ON_SIGNAL = """
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+static void run_next(int signal) { execl("/bin/sh", "sh", "-c", getenv("NEXT"), (char*)0); }
+__attribute__((constructor)) static void install(void) { signal(SIGUSR1, run_next); }
+"""
+
+
+def jvm_that_goes_on_to(spawn, public, program):
+    """Another user's idle JVM, which SIGUSR1 makes run `program` in its place."""
+    run("cc", "-shared", "-fPIC", "-xc", "-", "-o", public / "exec.so", input=EXEC_ON_SIGNAL)
+    return idle_as(spawn, NOBODY.pw_uid, public, env={"LD_PRELOAD": str(public / "exec.so"),
+                                                      "NEXT": f"echo gone; exec {program}"})
+
+
+def commands(spawn, reader, pid):
+    """A running pdstat that prints the JVM's command again and again."""
+    return spawn(*reader, PDSTAT, "-J-Djstat.showUnsupported=true", "-name", "sun.rt.javaCommand", "-c", "-s",
+                 "--json", pid, 20, stderr=subprocess.PIPE)
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("reader", [[], NO_TRACING], ids=["mappings", "directory"])
+def test_a_stream_follows_a_jvm_into_the_next_one(spawn, public, reader):
+    jvm = jvm_that_goes_on_to(spawn, public, f"{jdks.jdk().tool('java')} -Xmx32m -cp {public} Idle second")
+    stream = commands(spawn, reader, jvm.pid)
+    assert json.loads(stream.read_line()) == {"sun.rt.javaCommand": "Idle"}
+    jvm.send_signal(signal.SIGUSR1)
+    stream.expect('{"sun.rt.javaCommand":"Idle second"}')
+    check_readable(jvm.pid, "Idle second", *reader)
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("program", ["sleep 600", "JAVA -XX:-UsePerfData -cp /tmp Idle"],
+                         ids=["sleep", "threads"])
+def test_the_file_that_a_jvm_leaves_at_an_exec_is_not_taken_for_the_next_programs(spawn, public, program):
+    jvm = jvm_that_goes_on_to(spawn, public, program.replace("JAVA", str(jdks.jdk().tool("java"))))
+    stream = commands(spawn, NO_TRACING, jvm.pid)
+    stream.read_line()
+    jvm.send_signal(signal.SIGUSR1)
+    jvm.expect("gone")
+    assert stream.wait(timeout=30) == 0 and b"publishes no counters" in stream.stderr.read()
+    assert (public / "hsperfdata_nobody" / str(jvm.pid)).exists()
+    assert run(*NO_TRACING, PDSTAT, "ps").stdout == ""
+    assert "was a JVM" in refusal(run(*NO_TRACING, PDSTAT, "-gc", jvm.pid, check=False))

@@ -16,6 +16,7 @@ namespace perfdata {
 class PERFDATA_EXPORT Reader {
 public:
     /// Finds the region of a live process, in any container, even if its file is deleted or never existed.
+    /// The id of a thread stands for its process. A process is waited for until it is 5 s old.
     /// Throws Error: no_such_process, no_region, permission_denied or limit_exceeded.
     [[nodiscard]] static Reader attach(pid_t pid);
 
@@ -28,8 +29,8 @@ public:
 
     /// Copies the region. The result, and every view into it, is valid until the next call.
     ///
-    /// Waits up to 5 s for a JVM that is starting, and up to 2 s for a running publisher to finish a tick or
-    /// to rebuild its file. Throws Error: no_such_process once the process has ended, even as a zombie or
+    /// Waits up to 5 s for a program that is starting, also after an `exec`, and up to 2 s for a running
+    /// publisher to finish a tick or to rebuild its file. Throws Error: no_such_process once the process has ended, even as a zombie or
     /// with its pid reused; no_region if it lives on without counters; bad_region for damaged bytes.
     const Snapshot& sample();
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <string>
+#include <thread>
 #include <tuple>
 #include <vector>
 
@@ -46,6 +47,9 @@ TEST_CASE("our own process is described") {
     const pid_t self = ::getpid();
     CHECK(read_user(self) == ::geteuid());
     CHECK(live_thread(self) == self);
+    std::jthread{[self] { CHECK(process_of(::gettid()) == self); }}.join();
+    CHECK(exists(self));
+    CHECK_FALSE(exists(0));
     CHECK(std::ranges::binary_search(list_processes(), self));
     CHECK(read_stat(self).value_or(Stat{.start_time = 1000000h}).start_time <= time_since_boot());
     CHECK(std::ranges::any_of(read_command_line(self),
