@@ -4,6 +4,7 @@
 #include <perfdata/perfdata.h>
 #include <perfdata/error.hpp>
 
+#include <algorithm>
 #include <string_view>
 
 namespace perfdata::c_api {
@@ -38,6 +39,12 @@ template <typename Handle, typename Make>
         *given(result) = nullptr;
         *result = make();
     });
+}
+
+/// A value that does not fit the narrower enum stays one that the C++ API refuses.
+template <typename Narrow>
+[[nodiscard]] Narrow narrowed(int value) noexcept {
+    return static_cast<Narrow>(std::clamp(value, 0, 255));
 }
 
 [[nodiscard]] inline std::string_view text_or_empty(const char* text) noexcept {

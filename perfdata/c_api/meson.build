@@ -1,2 +1,2 @@
 # In a unity build, writer.cpp must be the first to include perfdata.h, whose inline functions it defines.
-library_sources = files('writer.cpp', 'boundary.cpp', 'reader.cpp') + library_sources
+library_sources = files('writer.cpp', 'boundary.cpp', 'histogram.cpp', 'reader.cpp') + library_sources

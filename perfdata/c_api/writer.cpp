@@ -2,7 +2,6 @@
 #define PERFDATA_INLINE_API
 #include <perfdata/perfdata.h>
 
-#include <algorithm>
 #include <atomic>
 #include <string>
 
@@ -32,12 +31,6 @@ namespace {
 using namespace perfdata;
 using namespace perfdata::c_api;
 using detail::Cells;
-
-/// A value that does not fit the narrower enum stays one that the C++ API refuses.
-template <typename Narrow>
-Narrow narrowed(int value) noexcept {
-    return static_cast<Narrow>(std::clamp(value, 0, 255));
-}
 
 RegionOptions options_of(const perfdata_region_options& chosen) {
     RegionOptions options{.open_in_background = chosen.open_in_background};
@@ -85,6 +78,10 @@ void perfdata_region_publish(perfdata_region* region) {
 
 perfdata_status perfdata_region_reopen(perfdata_region* region) {
     return attempt([&] { given(region)->region.reopen(); });
+}
+
+perfdata_status perfdata_region_reopen_from_zero(perfdata_region* region) {
+    return attempt([&] { given(region)->region.reopen(Totals::from_zero); });
 }
 
 perfdata_status perfdata_region_status(perfdata_region* region) {

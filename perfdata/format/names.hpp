@@ -57,6 +57,18 @@ inline constexpr std::string_view runtime_name = "java.property.java.vm.name";
 inline constexpr std::string_view runtime_vendor = "java.property.java.vm.vendor";
 inline constexpr std::string_view runtime_version = "java.property.java.vm.version";
 
+/// What follows the name of a histogram in the names of its entries.
+namespace histogram {
+inline constexpr std::string_view count = ".count";
+inline constexpr std::string_view sum = ".sum";
+inline constexpr std::string_view bucket = ".le.";  // then a bound: the values that were no larger
+// The number of bounds. It is published last, and is what makes the others a histogram.
+inline constexpr std::string_view bounds = ".histogram_bounds";
+}  // namespace histogram
+
+// Followed by the name of a GC total: how much of it the child of a fork took over from its parent.
+inline constexpr std::string_view inherited_prefix = "sun.inherited.";
+
 // CPU time, in ticks.
 inline constexpr std::string_view group_cpu_prefix = "sun.threads.cpu_time.";
 inline constexpr std::string_view gc_groups_cpu = "sun.threads.total_gc_cpu_time";
@@ -94,8 +106,28 @@ inline constexpr std::string_view pause_time = "sun.gc.pause.time";             
 inline constexpr std::string_view pause_longest = "sun.gc.pause.longest";
 // Followed by a bound in nanoseconds: the finished pauses that were no longer. Published in rising order.
 inline constexpr std::string_view pause_bucket_prefix = "sun.gc.pause.le.";
+// What the total had shown of pauses that were then abandoned.
+inline constexpr std::string_view pause_abandoned_time = "sun.gc.pause.abandoned_time";
+// Followed by a page's number: up to 16 finished pauses as text. Pause N is on page (N - 1) / 16 % pages.
+inline constexpr std::string_view pause_log_prefix = "sun.gc.pause.log.";
+// Followed by the number that stands for a cause in the log.
+inline constexpr std::string_view pause_cause_prefix = "sun.gc.pause.cause.";
 inline constexpr std::string_view cause = "sun.gc.cause";
 inline constexpr std::string_view last_cause = "sun.gc.lastCause";
+
+// The collector as a whole.
+inline constexpr std::string_view gc_name = "sun.gc.name";
+inline constexpr std::string_view heap_max = "sun.gc.heap.maxCapacity";  // zero while it is unknown
+inline constexpr std::string_view heap_allocated = "sun.gc.heap.allocated";
+// Followed by a space's own name, and then by `.area`, `.used` or `.capacity`.
+inline constexpr std::string_view named_space_prefix = "sun.gc.space.";
+
+/// What a runtime says of its own figures. Each is 1, or absent.
+namespace caveat {
+inline constexpr std::string_view cpu_time = "sun.gc.caveat.cpu_time_is_lower_bound";
+inline constexpr std::string_view allocation = "sun.gc.caveat.allocation_is_lower_bound";
+inline constexpr std::string_view use = "sun.gc.caveat.use_is_of_last_collection";
+}  // namespace caveat
 
 /// `sun.gc.collector.N.*`. jstat shows 0 as YGC, 1 as FGC and 2 as CGC; a region may lack any of them.
 struct CollectorNames {

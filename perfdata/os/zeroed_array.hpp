@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -20,6 +21,14 @@ public:
     ~ZeroedArray() { ::munmap(elements_.data(), elements_.size_bytes()); }
 
     [[nodiscard]] std::span<Element> span() const noexcept { return elements_; }
+
+    /// Makes every element zero again.
+    void clear() const noexcept {
+        // The kernel refuses to drop pages that the host has locked in memory.
+        if (::madvise(elements_.data(), elements_.size_bytes(), MADV_DONTNEED) != 0) {
+            std::ranges::fill(elements_, Element{});
+        }
+    }
 
 private:
     static Element* allocate(std::size_t size) {

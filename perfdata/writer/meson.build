@@ -3,6 +3,7 @@ library_sources += files(
   'diagnostics.cpp',
   'file_home.cpp',
   'gatherer.cpp',
+  'histogram.cpp',
   'home.cpp',
   'home_updater.cpp',
   'host.cpp',

@@ -166,8 +166,11 @@ void Region::publish() const noexcept {
 
 void Region::close() const noexcept { open_->close(std::nullopt); }
 
-void Region::reopen() const {
+void Region::reopen() const { reopen(Totals::carried_on); }
+
+void Region::reopen(Totals totals) const {
     if (open_->publisher->is_inherited() && !open_->closed) {
+        open_->registry->enter_child(totals);
         detail::keep_forever(open_->publisher);
         open_->start();
     }

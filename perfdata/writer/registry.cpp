@@ -61,6 +61,27 @@ void Registry::add_preparation(std::function<void()> prepare) {
     ++revision_;
 }
 
+CounterCells Registry::add_unnamed_counter() {
+    const auto lock = lock_writer();
+    return allocate_counter();
+}
+
+void Registry::add_child_handler(std::function<void(Totals)> handler) {
+    const auto lock = lock_writer();
+    child_handlers_.push_back(std::move(handler));
+}
+
+void Registry::enter_child(Totals totals) {
+    if (totals == Totals::from_zero) {
+        for (const auto& block : counter_blocks_) {
+            block.clear();
+        }
+    }
+    for (const auto& handler : child_handlers_) {
+        handler(totals);
+    }
+}
+
 void Registry::catch_up(Cursor& cursor, std::vector<const Definition*>& added) const {
     if (cursor.revision == revision_) {
         return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <perfdata/attributes.hpp>
+#include <perfdata/region.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -61,6 +62,17 @@ public:
 
     void add_preparation(std::function<void()> prepare);
 
+    [[nodiscard]] static Registry& of(const NameSpace& names) noexcept { return *names.registry_; }
+
+    /// The cells of a counter that has no entry of its own.
+    [[nodiscard]] CounterCells add_unnamed_counter();
+
+    /// Has enter_child() call `handler`. It is kept for good, so it must own nothing.
+    void add_child_handler(std::function<void(Totals)> handler);
+
+    /// Makes the values ready for the child of a fork, which has one thread.
+    void enter_child(Totals totals);
+
     /// Moves `cursor` up to date, and appends the new definitions to `added`. Locks only if there is news.
     void catch_up(Cursor& cursor, std::vector<const Definition*>& added) const;
 
@@ -81,6 +93,7 @@ private:
     std::atomic<std::size_t> revision_{0};
     std::deque<Definition> definitions_;
     std::deque<std::function<void()>> preparations_;
+    std::vector<std::function<void(Totals)>> child_handlers_;
     std::unordered_set<std::string_view> names_;
     std::deque<os::ZeroedArray<std::int64_t>> counter_blocks_;
     std::size_t counters_ = 0;

@@ -2,12 +2,14 @@
 
 #include <perfdata/export.h>
 #include <perfdata/attributes.hpp>
+#include <perfdata/histogram.hpp>
 #include <perfdata/values.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -42,6 +44,11 @@ public:
     [[nodiscard]] PerfString string(std::string_view name, std::size_t max_bytes,
                                     std::string_view initial = {}) const;
 
+    /// A histogram with a bucket up to each of `bounds`, and one for larger values. There are 1 to 63 bounds,
+    /// which rise from zero or more. Those of a time are nanoseconds, and its units are ticks.
+    [[nodiscard]] PerfHistogram histogram(std::string_view name, Units units,
+                                          std::span<const std::int64_t> bounds) const;
+
     /// A number that never changes.
     void constant(std::string_view name, Units units, std::int64_t value) const;
 
@@ -62,6 +69,8 @@ protected:
     NameSpace(std::shared_ptr<detail::Registry> registry, std::string prefix) noexcept;
 
 private:
+    friend detail::Registry;
+
     [[nodiscard]] std::string full_name(std::string_view name) const;
 
     std::shared_ptr<detail::Registry> registry_;

@@ -61,6 +61,9 @@ typedef struct perfdata_variable perfdata_variable;
 /* A text that may change. */
 typedef struct perfdata_string perfdata_string;
 
+/* How many values fell into each of some ranges, and their sum. */
+typedef struct perfdata_histogram perfdata_histogram;
+
 /* How much a diagnostic matters. */
 typedef PERFDATA_ENUM{PERFDATA_LOG_INFO = 1, PERFDATA_LOG_WARNING = 2} perfdata_log_level;
 
@@ -83,6 +86,8 @@ PERFDATA_EXPORT void perfdata_region_close(perfdata_region* region);
 PERFDATA_EXPORT void perfdata_region_publish(perfdata_region* region);
 /* In the child of a fork, carries on with the same values under the new pid. */
 PERFDATA_EXPORT perfdata_status perfdata_region_reopen(perfdata_region* region);
+/* The same, but counters, histograms and the GC hooks' totals start from zero. Every handle keeps working. */
+PERFDATA_EXPORT perfdata_status perfdata_region_reopen_from_zero(perfdata_region* region);
 /* PERFDATA_OK if every tool can read every value; PERFDATA_SYSTEM_ERROR without the file, and
  * PERFDATA_LIMIT_EXCEEDED if values do not fit. The error message names the cause. */
 PERFDATA_EXPORT perfdata_status perfdata_region_status(perfdata_region* region);
@@ -129,6 +134,17 @@ PERFDATA_EXPORT perfdata_status perfdata_string_create(perfdata_region* region, 
                                                        size_t max_bytes, perfdata_string** string);
 /* Keeps what fits. */
 PERFDATA_EXPORT void perfdata_string_set(perfdata_string* string, const char* text);
+
+/* Makes a histogram with a bucket up to each of 1 to 63 rising bounds, and one for larger values. */
+PERFDATA_EXPORT perfdata_status perfdata_histogram_create(perfdata_region* region, const char* name,
+                                                          perfdata_units units, const int64_t* bounds,
+                                                          size_t bound_count, perfdata_histogram** histogram);
+/* Loses nothing. A negative value is ignored. */
+PERFDATA_EXPORT void perfdata_histogram_record(perfdata_histogram* histogram, int64_t value);
+/* The present moment, to pass to perfdata_timer_stop(). */
+PERFDATA_EXPORT int64_t perfdata_timer_start(void);
+/* Records the time since `started` in a histogram of ticks. */
+PERFDATA_EXPORT void perfdata_timer_stop(perfdata_histogram* histogram, int64_t started);
 
 /* Publishes a number that never changes. */
 PERFDATA_EXPORT perfdata_status perfdata_constant_create(perfdata_region* region, const char* name,

@@ -42,6 +42,9 @@ enum class Placement {
     file = 2,    ///< In its file.
 };
 
+/// What the child of a fork does with the totals that it inherits: counters, histograms and the GC hooks'.
+enum class Totals { carried_on, from_zero };
+
 /// How publishing is going, as of the last tick.
 struct RegionStatus {
     Placement placement = Placement::none;
@@ -76,6 +79,10 @@ public:
     /// In the child of a fork, such as a daemon, carries on with the same values under the new pid.
     /// Call it before starting threads. In the process that is publishing them it does nothing.
     void reopen() const;
+
+    /// The same, for a child such as a server's worker that may want to count for itself alone. Every handle
+    /// keeps working, and variables and strings keep their values.
+    void reopen(Totals totals) const;
 
     /// Replaces what jps shows: the command with its arguments, and the runtime's options (`jps -v`).
     /// The command starts as the process's command line, and an empty one leaves it as it is.
