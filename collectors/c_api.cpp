@@ -1,26 +1,8 @@
 #include <perfdata/perfdata.h>
 #include <perfdata/gc.hpp>
 
+#include "collectors/c_handles.hpp"
 #include "perfdata/c_api/boundary.hpp"
-#include "perfdata/c_api/region_handle.hpp"
-
-// NOLINTBEGIN(readability-identifier-naming): the C API's names
-struct perfdata_gc {
-    explicit perfdata_gc(perfdata_region* region) : owner{region}, monitor{region->region} {}
-
-    perfdata_region* owner;
-    perfdata::GcMonitor monitor;
-};
-struct perfdata_collector {
-    perfdata::Collector collector;
-};
-struct perfdata_space {
-    perfdata::HeapSpace space;
-};
-struct perfdata_cpu_group {
-    perfdata::CpuGroup group;
-};
-// NOLINTEND(readability-identifier-naming)
 
 namespace {
 
@@ -29,6 +11,7 @@ using namespace perfdata::c_api;
 
 static_assert(static_cast<int>(Space::class_space) == PERFDATA_SPACE_CLASSES &&
               static_cast<int>(CollectorKind::other) == PERFDATA_COLLECTOR_OTHER &&
+              static_cast<int>(Caveat::use_is_of_last_collection) == PERFDATA_USE_IS_OF_LAST_COLLECTION &&
               pause_bucket_bounds.size() == PERFDATA_PAUSE_BUCKETS);
 
 CollectorOptions options_of(const perfdata_collector_options& chosen) {
@@ -54,6 +37,14 @@ perfdata_status perfdata_gc_create(perfdata_region* region, perfdata_gc** gc) {
     return attempt(gc, [&] { return given(region)->own<perfdata_gc>(region); });
 }
 
+perfdata_status perfdata_gc_set_name(perfdata_gc* gc, const char* name) {
+    return attempt([&] { given(gc)->monitor.set_name(given(name)); });
+}
+
+perfdata_status perfdata_gc_declare(perfdata_gc* gc, perfdata_caveat caveat) {
+    return attempt([&] { given(gc)->monitor.declare(static_cast<Caveat>(caveat)); });
+}
+
 perfdata_status perfdata_cpu_group_create(perfdata_gc* gc, const char* name, perfdata_cpu_group** group) {
     return attempt(
         group, [&] { return given(gc)->owner->own<perfdata_cpu_group>(gc->monitor.cpu_group(given(name))); });
@@ -63,6 +54,10 @@ bool perfdata_cpu_group_join(perfdata_cpu_group* group) { return group != nullpt
 
 bool perfdata_cpu_group_adopt(perfdata_cpu_group* group, int32_t thread_id) {
     return group != nullptr && group->group.adopt(thread_id);
+}
+
+perfdata_status perfdata_cpu_group_adopt_named(perfdata_cpu_group* group, const char* prefix) {
+    return attempt([&] { given(group)->group.adopt_named(given(prefix)); });
 }
 
 int64_t perfdata_cpu_group_time(const perfdata_cpu_group* group) {

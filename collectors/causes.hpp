@@ -15,6 +15,7 @@ enum class CauseId : std::uint8_t { no_gc = 0, other = 1 };
 class Causes {
 public:
     static constexpr std::size_t max_bytes = 79;
+    static constexpr std::size_t max_count = 128;
 
     Causes() noexcept;
 
@@ -32,7 +33,7 @@ private:
         [[nodiscard]] std::string_view text() const noexcept { return {letters.data(), size}; }
     };
 
-    std::array<Slot, 128> slots_;
+    std::array<Slot, max_count> slots_;
     std::atomic<std::size_t> taken_{0};
 };
 

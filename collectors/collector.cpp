@@ -1,5 +1,6 @@
 #include <perfdata/collector.hpp>
 
+#include "collectors/charge.hpp"
 #include "collectors/collector_state.hpp"
 
 namespace perfdata {
@@ -21,16 +22,32 @@ void Collector::end_concurrent_phase() const noexcept { state_->end_held(Activit
 void Collector::count_collection() const noexcept { state_->count_collection(); }
 
 void Collector::add_mutator_cpu_time(std::chrono::nanoseconds used) const noexcept {
-    state_->add_mutator_cpu_time(used);
+    if (used.count() > 0) {
+        state_->totals.mutators.add(used);
+    }
 }
 
 CollectorStatistics Collector::statistics() const noexcept { return state_->statistics(); }
 
-detail::Scope::Scope(const Collector& collector, Activity activity, std::string_view cause) noexcept
-    : collector_{collector.state_.get()}, activity_{activity} {
-    collector_->begin(activity, cause, charge_);
+// Programs built with earlier headers set aside this much for a scope.
+static_assert(sizeof(PauseScope) == 3 * sizeof(void*) + 8);
+
+detail::Scope::Scope(const Collector& collector, Activity activity, std::string_view cause) noexcept {
+    activity_ = &collector.state_->begin(activity, cause, charge_);
 }
 
-detail::Scope::~Scope() { collector_->end(activity_, charge_); }
+detail::Scope::Scope(const CpuGroup& group) noexcept {
+    if (CpuGroupState* present = group.groups_->group_of(os::own_cpu_clock()); present != group.group_) {
+        charge_ = start_charge(group.group_->members, present != nullptr ? &present->absentees : nullptr);
+    }
+}
+
+detail::Scope::~Scope() {
+    if (activity_ != nullptr) {
+        activity_->collector->end(activity_->activity, charge_);
+    } else {
+        stop_charge(charge_, read_clock_of(charge_));
+    }
+}
 
 }  // namespace perfdata

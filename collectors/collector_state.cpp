@@ -1,138 +1,163 @@
 #include "collectors/collector_state.hpp"
 
-#include "collectors/publishing.hpp"
-#include "perfdata/format/names.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "collectors/charge.hpp"
+#include "collectors/monitor_state.hpp"
 
 namespace perfdata::detail {
 
-using std::chrono::nanoseconds;
+CollectorState::CollectorState(MonitorState& owner, HeapState& heap, CollectorNumber number) noexcept
+    : monitor{owner}, totals{owner.collectors[number]}, heap_{heap} {}
 
-CollectorState::CollectorState(Timeline& timeline, CpuGroups& groups, const Setup& setup)
-    : timeline_{timeline}, groups_{groups}, setup_{setup}, mutators_{groups.mutators_of(setup.kind)} {}
-
-void CollectorState::publish(const NameSpace& names) {
-    const names::CollectorNames& own = names::collectors.at(static_cast<std::size_t>(setup_.kind));
-    const Ledger::Account& account = timeline_.tick_ledger().of(setup_.kind);
-    publish_total(names, own.invocations, account.invocations);
-    publish_total(names, own.time, account.pause_time);
-    publish_time(names, own.last_entry_time, Variability::variable, account.last_entry);
-    publish_time(names, own.last_exit_time, Variability::variable, account.last_exit);
-    publish_cpu_time(names, own.cpu_time, tick_cpu_time_);
-}
-
-void CollectorState::prepare_tick() noexcept {
-    tick_cpu_time_ = cpu_time(timeline_.tick_ledger().of(setup_.kind));
-}
-
-CpuAccount& CollectorState::workers(Activity activity) const noexcept {
-    return activity == Activity::pause ? *setup_.pause_workers : *setup_.concurrent_workers;
-}
-
-bool CollectorState::is_metering(Ledger::Account account, Activity activity) const noexcept {
-    if (setup_.pause_workers == setup_.concurrent_workers) {
-        return account.pauses.scopes + account.phases.scopes > 0;
+bool CollectorState::is_counted_as_worker(const CpuGroupState& group, Activity activity) const noexcept {
+    if (activity != Activity::assist && &group == totals.workers(activity)) {
+        return true;
     }
-    return account.open(activity).scopes > 0;
-}
-
-/// Changes the ledger, and starts or stops charging the workers if the change calls for it.
-template <typename Change>
-void CollectorState::record(Activity activity, const Change& change) noexcept {
-    const nanoseconds workers_total = workers(activity).total();
-    timeline_.ledger.update([&](Ledger& ledger) {
-        Ledger::Account& account = ledger.of(setup_.kind);
-        const bool was_metering = is_metering(account, activity);
-        change(ledger, timeline_.now());
-        if (was_metering != is_metering(account, activity)) {
-            account.workers_cpu += was_metering ? workers_total : -workers_total;
-        }
-    });
+    return std::ranges::find(candidates_, &group) != candidates_.end() || group.is_working_for(totals.number);
 }
 
 Charge CollectorState::charge_caller(Activity activity) noexcept {
     const clockid_t clock = os::own_cpu_clock();
-    const CpuGroupState* group = groups_.group_of(clock);
-    const auto is_metered_worker = [&](Activity job) {
-        return group != nullptr && &group->account == &workers(job) &&
-               (job == activity || is_metering(timeline_.ledger.load().of(setup_.kind), job));
-    };
-    const bool is_charged = mutators_.contains(clock) || gc_callers_.contains(clock);
-    if (is_charged || is_metered_worker(Activity::pause) || is_metered_worker(Activity::concurrent_phase)) {
+    if (totals.mutators.count(clock) + totals.counted_elsewhere.count(clock) > 0) {
         return {};
     }
-    CpuAccount& account = group != nullptr && group->does_gc_work ? gc_callers_ : mutators_;
-    const auto reading = os::own_cpu_time();
-    const auto seat = reading ? account.enter(clock, *reading) : std::nullopt;
-    return seat ? Charge{&account, clock, *seat} : Charge{};
+    CpuGroupState* group = monitor.groups.group_of(clock);
+    if (group == nullptr || !group->does_gc_work) {
+        return start_charge(totals.mutators, group != nullptr ? &group->absentees : nullptr);
+    }
+    if (is_counted_as_worker(*group, activity)) {
+        return {};
+    }
+    // The collector of the group's last pause must not pay for this too.
+    group->settle();
+    return start_charge(totals.counted_elsewhere, nullptr);
+}
+
+void CollectorState::record_begin(Activity activity, std::string_view cause) noexcept {
+    const CauseId cause_id = monitor.timeline.causes.id_of(cause);
+    const std::int64_t invocations = activity == Activity::pause ? totals.invocations_per_pause() : 0;
+    bool was_paused = false;
+    heap_.ledger.update([&](Ledger& ledger) {
+        was_paused = ledger.is_paused();
+        ledger.begin(totals.number, activity, cause_id, monitor.timeline.now());
+        ledger.accounts[totals.number].invocations += invocations;
+    });
+    if (!was_paused) {
+        heap_.sizes.forget_updates();
+    }
 }
 
 // A return costs a mispredicted branch after a system call, so the hooks keep their call stacks flat.
-[[gnu::flatten]] void CollectorState::begin(Activity activity, std::string_view cause,
-                                            Charge& charge) noexcept {
+[[gnu::flatten]] ActivityState& CollectorState::begin(Activity activity, std::string_view cause,
+                                                      Charge& charge) noexcept {
     charge = charge_caller(activity);
     if (activity != Activity::assist) {
-        const CauseId cause_id = timeline_.causes.id_of(cause);
-        const bool counts = activity == Activity::pause && setup_.counting == Counting::pauses;
-        record(activity, [&](Ledger& ledger, nanoseconds now) {
-            ledger.begin(setup_.kind, activity, cause_id, now);
-            ledger.of(setup_.kind).invocations += counts ? 1 : 0;
-        });
+        totals.workers(activity)->begin_work(totals.number);
+        record_begin(activity, cause);
     }
+    return activities_[static_cast<std::size_t>(activity)];
 }
 
 [[gnu::flatten]] void CollectorState::end(Activity activity, const Charge& charge) noexcept {
     if (activity != Activity::assist) {
-        record(activity, [&](Ledger& ledger, nanoseconds now) { ledger.end(setup_.kind, activity, now); });
+        std::optional<FinishedPause> finished;
+        heap_.ledger.update(
+            [&](Ledger& ledger) { finished = ledger.end(totals.number, activity, monitor.timeline.now()); });
+        heap_.log(finished);
+        totals.workers(activity)->end_work(totals.number);
     }
-    if (charge.account != nullptr) {
-        const bool is_own = charge.clock == os::own_cpu_clock();
-        charge.account->leave(charge.seat, charge.clock,
-                              is_own ? os::own_cpu_time() : os::read_cpu_clock(charge.clock));
+    stop_charge(charge, read_clock_of(charge));
+}
+
+void CollectorState::begin_held(Activity activity, std::string_view cause) noexcept {
+    held(activity).open([&] { begin(activity, cause, held(activity).charge); });
+}
+
+void CollectorState::end_held(Activity activity) noexcept {
+    held(activity).close([&] { end(activity, held(activity).charge); });
+}
+
+void CollectorState::abandon_held_pause() noexcept {
+    held(Activity::pause).close([&] {
+        heap_.ledger.update([&](Ledger& ledger) { ledger.abandon(totals.number); });
+        if (totals.number == undecided) {
+            release_candidates(nullptr);
+        } else {
+            totals.workers(Activity::pause)->end_work(totals.number);
+        }
+        stop_charge(held(Activity::pause).charge, std::nullopt);
+    });
+}
+
+void CollectorState::begin_undecided(std::string_view cause) noexcept {
+    held(Activity::pause).open([&] {
+        for (CollectorNumber number = 0; number < collector_kinds; ++number) {
+            CpuGroupState* workers = monitor.collectors[number].workers(Activity::pause);
+            if (workers != nullptr && std::ranges::find(candidates_, workers) == candidates_.end()) {
+                candidates_[number] = workers;
+                workers->begin_work(undecided);
+            }
+        }
+        held(Activity::pause).charge = charge_caller(Activity::pause);
+        caller_at_begin_ = read_clock_of(held(Activity::pause).charge);
+        record_begin(Activity::pause, cause);
+    });
+}
+
+void CollectorState::end_undecided(CollectorTotals& collector) noexcept {
+    held(Activity::pause).close([&] {
+        std::optional<FinishedPause> finished;
+        heap_.ledger.update([&](Ledger& ledger) {
+            ledger.decide(collector.number);
+            ledger.accounts[collector.number].invocations += collector.invocations_per_pause();
+            finished = ledger.end(collector.number, Activity::pause, monitor.timeline.now());
+        });
+        heap_.log(finished);
+        release_candidates(&collector);
+
+        const Charge& charge = held(Activity::pause).charge;
+        const auto reading = read_clock_of(charge);
+        stop_charge(charge, reading);
+        // A caller that is inside another scope of that collector has been charged to it all along.
+        const bool is_charged =
+            collector.mutators.count(charge.clock) + collector.counted_elsewhere.count(charge.clock) > 0;
+        if (reading && caller_at_begin_ && !is_charged) {
+            collector.counted_elsewhere.add(*reading - *caller_at_begin_);
+        }
+    });
+}
+
+/// Stops charging for the undecided pause. `collector`, if there is one, pays for its own workers.
+void CollectorState::release_candidates(const CollectorTotals* collector) noexcept {
+    for (CpuGroupState* workers : std::exchange(candidates_, {})) {
+        if (workers != nullptr) {
+            const bool pays = collector != nullptr && collector->workers(Activity::pause) == workers;
+            workers->end_undecided_work(pays ? collector->number : undecided);
+        }
     }
 }
 
-[[gnu::flatten]] void CollectorState::begin_held(Activity activity, std::string_view cause) noexcept {
-    Held& held = held_[static_cast<std::size_t>(activity)];
-    if (auto state = Held::State::closed; held.state.compare_exchange_strong(state, Held::State::changing)) {
-        begin(activity, cause, held.charge);
-        held.state.store(Held::State::open, std::memory_order_release);
+void CollectorState::enter_child() noexcept {
+    for (Held& scope : held_) {
+        scope.reset();
     }
-}
-
-[[gnu::flatten]] void CollectorState::end_held(Activity activity) noexcept {
-    Held& held = held_[static_cast<std::size_t>(activity)];
-    if (auto state = Held::State::open; held.state.compare_exchange_strong(state, Held::State::changing)) {
-        end(activity, held.charge);
-        held.state.store(Held::State::closed, std::memory_order_release);
-    }
+    candidates_ = {};
 }
 
 void CollectorState::count_collection() noexcept {
-    timeline_.ledger.update([&](Ledger& ledger) { ++ledger.of(setup_.kind).invocations; });
-}
-
-void CollectorState::add_mutator_cpu_time(nanoseconds used) noexcept {
-    if (used > nanoseconds{}) {
-        mutators_.add(used);
-    }
-}
-
-nanoseconds CollectorState::cpu_time(const Ledger::Account& account) noexcept {
-    nanoseconds time = mutators_.total() + gc_callers_.total() + account.workers_cpu;
-    if (is_metering(account, Activity::pause)) {
-        time += setup_.pause_workers->total();
-    }
-    if (setup_.concurrent_workers != setup_.pause_workers &&
-        is_metering(account, Activity::concurrent_phase)) {
-        time += setup_.concurrent_workers->total();
-    }
-    // A scope may have ended since `account` was read, which makes this reading a little high.
-    return nanoseconds{raise_to(std::atomic_ref{highest_cpu_time_}, time.count())};
+    heap_.ledger.update([&](Ledger& ledger) { ++ledger.accounts[totals.number].invocations; });
 }
 
 CollectorStatistics CollectorState::statistics() noexcept {
-    const Ledger::Account account = timeline_.ledger.load().of(setup_.kind);
-    return {account.invocations, account.pause_time, cpu_time(account)};
+    CollectorStatistics sum{.invocations = 0, .pause_time = {}, .cpu_time = totals.cpu_time()};
+    for (const HeapState* heap = &monitor.main_heap; heap != nullptr; heap = heap->next) {
+        const Ledger::Account account = heap->ledger.load().accounts[totals.number];
+        sum.invocations += account.invocations;
+        sum.pause_time += account.pause_time;
+    }
+    return sum;
 }
 
 }  // namespace perfdata::detail

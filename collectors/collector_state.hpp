@@ -1,71 +1,100 @@
 #pragma once
 
 #include <perfdata/collector.hpp>
-#include <perfdata/name_space.hpp>
 
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <optional>
 #include <string_view>
 
-#include "collectors/cpu_account.hpp"
-#include "collectors/cpu_groups.hpp"
-#include "collectors/timeline.hpp"
+#include "collectors/collector_totals.hpp"
 
 namespace perfdata::detail {
 
-/// What one collector's hooks do, and its counters.
+class HeapState;
+struct MonitorState;
+
+/// What a scope needs to find at its end.
+struct ActivityState {
+    CollectorState* collector;
+    Activity activity;
+};
+
+/// What the hooks of one collector do on one heap. No function locks or allocates.
 class CollectorState {
 public:
-    struct Setup {
-        CollectorKind kind;
-        Counting counting;
-        CpuAccount* pause_workers;
-        CpuAccount* concurrent_workers;
-    };
-
-    CollectorState(Timeline& timeline, CpuGroups& groups, const Setup& setup);
-
-    /// Publishes all but the name.
-    void publish(const NameSpace& names);
-    void prepare_tick() noexcept;
+    CollectorState(MonitorState& owner, HeapState& heap, CollectorNumber number) noexcept;
+    CollectorState(const CollectorState&) = delete;
+    CollectorState& operator=(const CollectorState&) = delete;
 
     /// A balanced pair, from one thread.
-    void begin(Activity activity, std::string_view cause, Charge& charge) noexcept;
+    ActivityState& begin(Activity activity, std::string_view cause, Charge& charge) noexcept;
     void end(Activity activity, const Charge& charge) noexcept;
 
     /// A pair that may be unbalanced, for a pause or a concurrent phase.
     void begin_held(Activity activity, std::string_view cause) noexcept;
     void end_held(Activity activity) noexcept;
+    void abandon_held_pause() noexcept;
+
+    /// The same pair for `undecided`, whose end names the real collector.
+    void begin_undecided(std::string_view cause) noexcept;
+    void end_undecided(CollectorTotals& collector) noexcept;
+
+    /// Forgets what is held, whose thread is gone.
+    void enter_child() noexcept;
 
     void count_collection() noexcept;
-    void add_mutator_cpu_time(std::chrono::nanoseconds used) noexcept;
     [[nodiscard]] CollectorStatistics statistics() noexcept;
 
+    MonitorState& monitor;
+    CollectorTotals& totals;
+
 private:
-    /// The one scope that begin_held() keeps open.
-    struct Held {
-        enum class State { closed, changing, open };
-        std::atomic<State> state{State::closed};
+    /// The one scope of an Activity that a begin function keeps open.
+    class Held {
+    public:
+        /// Each runs `step`, unless the scope is in that state already or another thread is changing it.
+        template <typename Step>
+        void open(const Step& step) noexcept {
+            change(State::closed, State::open, step);
+        }
+        template <typename Step>
+        void close(const Step& step) noexcept {
+            change(State::open, State::closed, step);
+        }
+        void reset() noexcept { state_ = State::closed; }
+
         Charge charge;
+
+    private:
+        enum class State { closed, changing, open };
+
+        template <typename Step>
+        void change(State from, State to, const Step& step) noexcept {
+            if (state_.compare_exchange_strong(from, State::changing)) {
+                step();
+                state_.store(to, std::memory_order_release);
+            }
+        }
+
+        std::atomic<State> state_{State::closed};
     };
 
-    [[nodiscard]] CpuAccount& workers(Activity activity) const noexcept;
-    /// Whether the workers of `activity` are working for this collector.
-    [[nodiscard]] bool is_metering(Ledger::Account account, Activity activity) const noexcept;
-    template <typename Change>
-    void record(Activity activity, const Change& change) noexcept;
+    [[nodiscard]] Held& held(Activity activity) noexcept { return held_[static_cast<std::size_t>(activity)]; }
     [[nodiscard]] Charge charge_caller(Activity activity) noexcept;
-    [[nodiscard]] std::chrono::nanoseconds cpu_time(const Ledger::Account& account) noexcept;
+    [[nodiscard]] bool is_counted_as_worker(const CpuGroupState& group, Activity activity) const noexcept;
+    void record_begin(Activity activity, std::string_view cause) noexcept;
+    void release_candidates(const CollectorTotals* collector) noexcept;
 
-    Timeline& timeline_;
-    CpuGroups& groups_;
-    Setup setup_;
-    CpuAccount& mutators_;   // application threads inside its scopes
-    CpuAccount gc_callers_;  // threads inside its scopes that a GC group already counts
+    HeapState& heap_;
+    std::array<ActivityState, 3> activities_{
+        {{this, Activity::pause}, {this, Activity::concurrent_phase}, {this, Activity::assist}}};
     std::array<Held, 2> held_;
-    alignas(std::atomic_ref<std::int64_t>::required_alignment) std::int64_t highest_cpu_time_ = 0;
-    std::chrono::nanoseconds tick_cpu_time_{};
+
+    // For the pause that `undecided` holds: the pause workers of every collector, each group once.
+    std::array<CpuGroupState*, collector_kinds> candidates_{};
+    std::optional<std::chrono::nanoseconds> caller_at_begin_;
 };
 
 }  // namespace perfdata::detail

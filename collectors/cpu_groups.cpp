@@ -2,10 +2,8 @@
 
 #include <perfdata/error.hpp>
 
-#include <algorithm>
 #include <utility>
 
-#include "collectors/publishing.hpp"
 #include "perfdata/format/names.hpp"
 #include "perfdata/os/thread_exit.hpp"
 #include "perfdata/writer/process_state.hpp"
@@ -17,15 +15,16 @@ namespace {
 using std::chrono::nanoseconds;
 
 // In the order of ThreadGroup.
-constexpr std::array standard_names{names::group::parallel_workers, names::group::conc_mark,
-                                    names::group::conc_refine,      names::group::service,
-                                    names::group::mutator,          names::group::vm,
-                                    names::group::conc_dedup,       names::group::jit_compiler};
+constexpr std::array standard_group_names{names::group::parallel_workers, names::group::conc_mark,
+                                          names::group::conc_refine,      names::group::service,
+                                          names::group::mutator,          names::group::vm,
+                                          names::group::conc_dedup,       names::group::jit_compiler};
 
-/// A thread's seat in the group that it joined.
+/// A thread's slot in the group that it joined.
 struct Membership {
     std::shared_ptr<CpuAccount> account;
-    CpuAccount::SeatNumber seat;
+    CpuAccount::SlotNumber slot;
+    clockid_t clock;
 };
 
 // Raw storage, because the first use of a thread_local with a destructor allocates.
@@ -35,70 +34,61 @@ struct Membership {
 
 void leave_group(void* /*unused*/) noexcept {
     if (Membership* leaving = std::exchange(membership, nullptr)) {
-        leaving->account->leave(leaving->seat, os::own_cpu_clock(), os::own_cpu_time());
+        // After a fork the thread has another clock, and the slot may be another thread's.
+        if (leaving->clock == os::own_cpu_clock()) {
+            leaving->account->leave(leaving->slot, leaving->clock, os::own_cpu_time());
+        }
         std::destroy_at(leaving);
     }
 }
 
-const os::ThreadExitHook& exit_hook() noexcept {
+const os::ThreadExitHook& membership_exit_hook() noexcept {
     static const os::ThreadExitHook hook{leave_group};
     return hook;
 }
 
 }  // namespace
 
-void publish_cpu_time(const NameSpace& names, std::string_view name, const nanoseconds& reading) {
-    if (os::read_cpu_clock(os::own_cpu_clock())) {
-        publish_total(names, name, reading);
+CpuGroups::CpuGroups(Readings& readings) : readings_{readings} {
+    membership_exit_hook();
+    for (const std::string_view name : standard_group_names) {
+        const auto visitors =
+            std::span{mutators_}.first(name == names::group::mutator ? mutators_.size() : 0);
+        groups_.at(size_++) = std::make_unique<CpuGroupState>(name, visitors);
     }
-}
-
-CpuGroupState::CpuGroupState(std::string_view last_name)
-    : name{last_name}, does_gc_work{names::group::does_gc_work(last_name)} {}
-
-bool CpuGroupState::was_used() const noexcept {
-    return account.was_used() || std::ranges::any_of(scopes, &CpuAccount::was_used);
-}
-
-nanoseconds CpuGroupState::total() noexcept {
-    nanoseconds sum = account.total();
-    for (CpuAccount& visitors : scopes) {
-        sum += visitors.total();
-    }
-    return sum;
-}
-
-CpuGroups::CpuGroups(NameSpace names) : names_{std::move(names)} {
-    exit_hook();
-    for (const std::string_view name : standard_names) {
-        groups_.at(size_++) = std::make_unique<CpuGroupState>(name);
-    }
-    standard(ThreadGroup::gc_mutator).scopes = mutators_;
 }
 
 void CpuGroups::publish() {
-    publish_cpu_time(names_, names::gc_groups_cpu, gc_groups_reading_);
-    publish_cpu_time(names_, names::gc_cpu, gc_reading_);
+    readings_.publish_cpu_time(names::gc_groups_cpu, gc_groups_reading_);
+    readings_.publish_cpu_time(names::gc_cpu, gc_reading_);
 }
 
 void CpuGroups::prepare_tick() {
     gc_groups_reading_ = gc_reading_ = {};
     for (const auto& group : all()) {
-        if (!group->was_used()) {
-            continue;
-        }
-        group->reading = group->total();
+        group->reading = total_of(*group);
         gc_groups_reading_ += names::group::is_gc_group(group->name) ? group->reading : nanoseconds{};
         gc_reading_ += group->does_gc_work ? group->reading : nanoseconds{};
-        if (!std::exchange(group->is_published, true)) {
-            publish_cpu_time(names_, std::string{names::group_cpu_prefix} + group->name, group->reading);
+        if ((group->reading > nanoseconds{} || group->was_used()) &&
+            !std::exchange(group->is_published, true)) {
+            readings_.publish_cpu_time(std::string{names::group_cpu_prefix} + group->name, group->reading);
         }
     }
 }
 
+void CpuGroups::enter_child(Totals totals) noexcept {
+    for (CpuAccount& mutators : mutators_) {
+        mutators.enter_child(totals);
+    }
+    for (const auto& group : all()) {
+        group->enter_child(totals);
+    }
+    named_threads.enter_child();
+}
+
 CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
     // The counter is made later, so its name is checked now.
-    std::ignore = names_.name_space(std::string{names::group_cpu_prefix}.append(name));
+    std::ignore = readings_.names.name_space(std::string{names::group_cpu_prefix}.append(name));
     if (name.find('.') != std::string_view::npos) {
         throw Error{Errc::invalid_argument, "the name of a thread group cannot have a dot"};
     }
@@ -115,10 +105,31 @@ CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
     return *groups_.at(size_++);
 }
 
+bool CpuGroups::adopt(CpuGroupState& group, pid_t thread) const noexcept {
+    const clockid_t clock = os::cpu_clock_of(thread);
+    if (thread <= 0 || clock >= 0 || !os::read_cpu_clock(clock)) {
+        return false;
+    }
+    const CpuGroupState* present = group_of(clock);
+    return present != nullptr ? present == &group : group.admit(clock).has_value();
+}
+
+nanoseconds CpuGroups::total_of(CpuGroupState& group) const noexcept {
+    nanoseconds total = group.used();
+    if (!group.does_gc_work) {
+        total -= group.charged(std::nullopt);
+    } else if (&group == &standard(ThreadGroup::gc_mutator)) {
+        for (const auto& pool : all()) {
+            total += pool->does_gc_work ? nanoseconds{} : pool->charged(std::nullopt);
+        }
+    }
+    return nanoseconds{raise_to(group.highest_total, total.count())};
+}
+
 nanoseconds CpuGroups::gc_cpu_time() const noexcept {
     nanoseconds sum{};
     for (const auto& group : all()) {
-        sum += group->does_gc_work ? group->total() : nanoseconds{};
+        sum += group->does_gc_work ? total_of(*group) : nanoseconds{};
     }
     return sum;
 }
@@ -130,26 +141,24 @@ bool CpuGroup::join() const noexcept {
     if (const auto* present = groups_->group_of(clock)) {
         return present == group_;
     }
-    const auto seat = group_->account.enter(clock, {});
-    if (seat) {
+    const auto slot = group_->admit(clock);
+    if (slot) {
         // It may still be in a group of an earlier region, or of the parent process.
         detail::leave_group(nullptr);
-        detail::membership =
-            new (detail::membership_storage.data()) detail::Membership{{groups_, &group_->account}, *seat};
-        detail::exit_hook().arm(detail::membership);
+        detail::membership = new (detail::membership_storage.data())
+            detail::Membership{{groups_, &group_->members}, *slot, clock};
+        detail::membership_exit_hook().arm(detail::membership);
     }
-    return seat.has_value();
+    return slot.has_value();
 }
 
-bool CpuGroup::adopt(pid_t thread_id) const noexcept {
-    const clockid_t clock = os::cpu_clock_of(thread_id);
-    if (thread_id <= 0 || clock >= 0 || !os::read_cpu_clock(clock)) {
-        return false;
-    }
-    const auto* present = groups_->group_of(clock);
-    return present != nullptr ? present == group_ : group_->account.enter(clock, {}).has_value();
+bool CpuGroup::adopt(pid_t thread_id) const noexcept { return groups_->adopt(*group_, thread_id); }
+
+void CpuGroup::adopt_named(std::string_view prefix) const {
+    groups_->named_threads.add(
+        prefix, [groups = groups_.get(), group = group_](pid_t thread) { groups->adopt(*group, thread); });
 }
 
-std::chrono::nanoseconds CpuGroup::cpu_time() const noexcept { return group_->total(); }
+std::chrono::nanoseconds CpuGroup::cpu_time() const noexcept { return groups_->total_of(*group_); }
 
 }  // namespace perfdata

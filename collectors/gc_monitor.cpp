@@ -3,66 +3,95 @@
 #include <array>
 #include <optional>
 
-#include "collectors/collector_state.hpp"
-#include "collectors/cpu_groups.hpp"
-#include "collectors/heap.hpp"
-#include "collectors/timeline.hpp"
+#include "collectors/monitor_state.hpp"
 #include "perfdata/format/names.hpp"
 #include "perfdata/writer/process_state.hpp"
+#include "perfdata/writer/registry.hpp"
 
 namespace perfdata {
+namespace {
 
-struct detail::MonitorState {
-    explicit MonitorState(const Region& region)
-        : names{static_cast<const NameSpace&>(region)}, timeline{region}, groups{names} {}
+/// Runs `declare`, and turns a clash of counters' names into the mistake that caused it.
+template <typename Declare>
+auto once_only(const char* mistake, const Declare& declare) {
+    try {
+        return declare();
+    } catch (const Error& error) {
+        if (error.code() == Errc::duplicate_name) {
+            throw Error{Errc::duplicate_name, mistake};
+        }
+        throw;
+    }
+}
 
-    NameSpace names;
-    Timeline timeline;
-    CpuGroups groups;
-    Heap heap;
-    std::array<std::optional<CollectorState>, collector_kinds> collectors;
-};
+}  // namespace
 
-GcMonitor::GcMonitor(const Region& region) : state_{std::make_shared<detail::MonitorState>(region)} {
-    // This callback also keeps alive the readings that the other callbacks refer to.
-    region.before_tick([state = state_] {
-        state->timeline.prepare_tick();
-        state->heap.prepare_tick();
-        state->groups.prepare_tick();
-    });
-    state_->timeline.publish(region);
+GcMonitor::GcMonitor(const Region& region)
+    : state_{
+          once_only("the region already has a GC monitor; share it, and give each further heap a thread heap",
+                    [&] { return std::make_shared<detail::MonitorState>(region); })} {
+    // These callbacks also keep alive what the others refer to. They are two so that a search for threads
+    // which fails costs the tick nothing else.
+    region.before_tick([state = state_] { state->groups.named_threads.prepare_tick(); });
+    region.before_tick([state = state_] { state->prepare_tick(); });
+    detail::Registry::of(region).add_child_handler(
+        [&state = *state_](Totals totals) { state.enter_child(totals); });
+    state_->timeline.publish();
     state_->groups.publish();
 }
 
 GcMonitor::~GcMonitor() { detail::retire(state_); }
 
+void GcMonitor::set_name(std::string_view name) const {
+    once_only("the garbage collector already has a name",
+              [&] { state_->readings.names.constant(names::gc_name, name); });
+}
+
+void GcMonitor::declare(Caveat caveat) const {
+    // In the order of Caveat.
+    constexpr std::array counters{names::caveat::cpu_time, names::caveat::allocation, names::caveat::use};
+    const auto index = static_cast<std::size_t>(caveat);
+    if (index >= counters.size()) {
+        throw Error{Errc::invalid_argument, "there is no such caveat"};
+    }
+    if (!state_->declared_caveats.at(index).exchange(true)) {
+        state_->readings.names.constant(counters.at(index), Units::none, 1);
+    }
+}
+
 Collector GcMonitor::collector(CollectorKind kind, std::string_view name,
                                const CollectorOptions& options) const {
-    const auto index = static_cast<std::size_t>(kind);
-    if (index >= detail::collector_kinds) {
+    const auto number = static_cast<detail::CollectorNumber>(kind);
+    if (number >= detail::collector_kinds) {
         throw Error{Errc::invalid_argument, "there is no such kind of collector"};
     }
-    const auto account_of = [&](const std::optional<CpuGroup>& given, ThreadGroup usual) {
+    const auto group_of = [&](const std::optional<CpuGroup>& given, ThreadGroup usual) {
         if (given && given->groups_.get() != &state_->groups) {
             throw Error{Errc::invalid_argument, "a collector's workers must be a group of the same monitor"};
         }
-        return &(given ? *given->group_ : state_->groups.standard(usual)).account;
+        return given ? given->group_ : &state_->groups.standard(usual);
     };
-    const detail::CollectorState::Setup setup{
-        kind, options.counting, account_of(options.pause_workers, ThreadGroup::gc_parallel_workers),
-        account_of(options.concurrent_workers, ThreadGroup::gc_conc_mark)};
+    detail::CpuGroupState* in_pauses = group_of(options.pause_workers, ThreadGroup::gc_parallel_workers);
+    detail::CpuGroupState* in_phases = group_of(options.concurrent_workers, ThreadGroup::gc_conc_mark);
 
     // Only one caller gets past this for each kind.
-    state_->names.constant(names::collectors.at(index).name, name);
-    detail::CollectorState& state =
-        state_->collectors.at(index).emplace(state_->timeline, state_->groups, setup);
-    state_->names.before_tick([&state] { state.prepare_tick(); });
-    state.publish(state_->names);
-    return Collector{{state_, &state}};
+    once_only(
+        "the monitor already has a collector of that kind; a further heap gets its handle from that one",
+        [&] { state_->readings.names.constant(names::collectors.at(number).name, name); });
+    state_->collectors.at(number).declare(options.counting, *in_pauses, *in_phases, state_->readings);
+    return Collector{{state_, &state_->main_heap.collectors.at(number)}};
 }
 
 HeapSpace GcMonitor::space(Space space, const SpaceLimits& limits) const {
-    return HeapSpace{{state_, &state_->heap.declare(state_->names, space, limits)}};
+    return HeapSpace{{state_, &state_->spaces.declare(state_->main_heap.sizes, space, limits)}};
+}
+
+Heap GcMonitor::main_heap() const noexcept { return {state_, state_->main_heap}; }
+
+Heap GcMonitor::thread_heap() const {
+    detail::HeapState& heap = state_->take_heap();
+    const auto release = [owner = state_, &heap](const detail::MonitorState* /*unused*/) { heap.release(); };
+    return {{state_.get(), release}, heap};
 }
 
 CpuGroup GcMonitor::cpu_group(ThreadGroup group) const {
@@ -78,7 +107,9 @@ CpuGroup GcMonitor::cpu_group(std::string_view name) const {
 
 std::chrono::nanoseconds GcMonitor::total_pause_duration() const noexcept { return pauses().total; }
 
-PauseStatistics GcMonitor::pauses() const noexcept { return state_->timeline.read().pauses; }
+PauseStatistics GcMonitor::pauses() const noexcept {
+    return state_->timeline.read(state_->main_heap.ledger).pauses;
+}
 
 std::chrono::nanoseconds GcMonitor::gc_cpu_time() const noexcept { return state_->groups.gc_cpu_time(); }
 

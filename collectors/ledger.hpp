@@ -1,17 +1,27 @@
-// The arithmetic of pauses and phases, on plain data and a time that the caller gives.
+// The arithmetic of one heap's pauses and phases, on plain data and a time that the caller gives.
 #pragma once
 
 #include <perfdata/collector.hpp>
 #include <perfdata/pause_statistics.hpp>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "collectors/causes.hpp"
+#include "collectors/collector_number.hpp"
 
 namespace perfdata::detail {
+
+/// A span for which a heap was paused. Pauses that overlap are one, with the collector and cause of the last.
+struct FinishedPause {
+    std::int64_t sequence;  // from 1
+    CollectorNumber collector;
+    CauseId cause;
+    std::chrono::nanoseconds start;
+    std::chrono::nanoseconds length;
+};
 
 /// Times count from the region's start. All zeros is the state before anything has happened.
 struct Ledger {
@@ -27,8 +37,6 @@ struct Ledger {
         std::chrono::nanoseconds pause_time;  // of finished pauses
         std::chrono::nanoseconds last_entry;
         std::chrono::nanoseconds last_exit;
-        // The CPU time of its workers, less the present totals of those groups that are working for it now.
-        std::chrono::nanoseconds workers_cpu;
         Open pauses;
         Open phases;
 
@@ -37,63 +45,40 @@ struct Ledger {
         }
     };
 
-    /// `activity` is a pause or a concurrent phase. Each end must follow its own begin.
-    void begin(CollectorKind kind, Activity activity, CauseId cause, std::chrono::nanoseconds now) noexcept;
-    void end(CollectorKind kind, Activity activity, std::chrono::nanoseconds now) noexcept;
+    /// `activity` is a pause or a concurrent phase. An end with nothing open is ignored.
+    void begin(CollectorNumber collector, Activity activity, CauseId cause,
+               std::chrono::nanoseconds now) noexcept;
+    std::optional<FinishedPause> end(CollectorNumber collector, Activity activity,
+                                     std::chrono::nanoseconds now) noexcept;
 
-    [[nodiscard]] Account& of(CollectorKind kind) noexcept {
-        return accounts[static_cast<std::size_t>(kind)];
-    }
+    /// Makes the open pause of `undecided` one of `collector`'s, which must then end it.
+    void decide(CollectorNumber collector) noexcept;
+
+    /// Closes one of the collector's pauses without counting it.
+    void abandon(CollectorNumber collector) noexcept;
+
+    /// Closes every pause and phase, whose threads are gone.
+    void abandon_all() noexcept;
+
     [[nodiscard]] bool is_paused() const noexcept { return paused_collectors > 0; }
     [[nodiscard]] PauseStatistics statistics(std::chrono::nanoseconds now) const noexcept;
 
     /// The cause of a pause in progress, or else of a concurrent phase.
     [[nodiscard]] CauseId cause() const noexcept;
 
-    std::array<Account, collector_kinds> accounts;
+    std::array<Account, collector_numbers> accounts;
     std::chrono::nanoseconds paused_since;
+    std::chrono::nanoseconds shown_until;     // the latest moment at which a reader saw a pause in progress
+    std::chrono::nanoseconds abandoned_time;  // what readers had seen of pauses that were then abandoned
     std::chrono::nanoseconds finished_time;
     std::chrono::nanoseconds longest;
+    std::chrono::nanoseconds last_end;  // of a pause or a phase
     // Finished pauses by the first bound that they did not pass; the last is for those that passed all.
     std::array<std::int64_t, pause_bucket_bounds.size() + 1> finished;
+    std::int64_t finished_count;
     std::uint32_t paused_collectors;
     CauseId last_cause;
     std::array<std::uint8_t, 3> padding;
 };
-
-// These are inline because the hooks call them.
-
-inline void Ledger::begin(CollectorKind kind, Activity activity, CauseId cause,
-                          std::chrono::nanoseconds now) noexcept {
-    Account& account = of(kind);
-    Open& open = account.open(activity);
-    open.cause = cause;
-    if (open.scopes++ > 0 || activity != Activity::pause) {
-        return;
-    }
-    account.last_entry = now;
-    if (paused_collectors++ == 0) {
-        paused_since = now;
-    }
-}
-
-inline void Ledger::end(CollectorKind kind, Activity activity, std::chrono::nanoseconds now) noexcept {
-    Account& account = of(kind);
-    Open& open = account.open(activity);
-    last_cause = open.cause;
-    if (--open.scopes > 0 || activity != Activity::pause) {
-        return;
-    }
-    account.last_exit = now;
-    account.pause_time += now - account.last_entry;
-    if (--paused_collectors == 0) {
-        const std::chrono::nanoseconds length = now - paused_since;
-        finished_time += length;
-        longest = std::max(longest, length);
-        const auto* bound =
-            std::ranges::find_if(pause_bucket_bounds, [&](auto most) { return length <= most; });
-        ++finished[static_cast<std::size_t>(bound - pause_bucket_bounds.begin())];
-    }
-}
 
 }  // namespace perfdata::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <perfdata/export.h>
+#include <sys/types.h>
 #include <perfdata/cpu_group.hpp>
 
 #include <chrono>
@@ -15,17 +16,22 @@
 
 namespace perfdata {
 
+class Heap;
+
 namespace detail {
+struct ActivityState;
 class CollectorState;
 class CpuAccount;
 
 enum class Activity : std::uint8_t { pause, concurrent_phase, assist };
 
-/// The CPU account, if any, that a thread is charging while it is inside a scope.
+/// Where a thread's CPU time goes while it is inside a scope, and where it would go otherwise.
 struct Charge {
     CpuAccount* account = nullptr;
+    CpuAccount* deducted_from = nullptr;
     clockid_t clock = 0;
-    std::uint16_t seat = 0;
+    std::uint16_t slot = 0;
+    std::uint16_t deduction_slot = 0;
 };
 
 inline constexpr std::size_t collector_kinds = 4;
@@ -43,6 +49,10 @@ enum class Counting {
 };
 
 /// How a collector is accounted for.
+///
+/// Workers may be a shared pool: a group that is no GC group. Only what a pool uses during the collector's
+/// pauses or phases then counts as GC work. A GC group that no collector names for concurrent phases is taken
+/// to work in pauses alone, which spares the hooks from reading its clocks while one collector repeats.
 struct CollectorOptions {
     /// The threads that work for it during its pauses; ThreadGroup::gc_parallel_workers if not given.
     std::optional<CpuGroup> pause_workers{};
@@ -83,6 +93,7 @@ public:
 
 private:
     friend GcMonitor;
+    friend Heap;
     friend detail::Scope;
     explicit Collector(std::shared_ptr<detail::CollectorState> state) noexcept : state_{std::move(state)} {}
 
@@ -100,11 +111,12 @@ public:
 
 protected:
     Scope(const Collector& collector, Activity activity, std::string_view cause) noexcept;
+    explicit Scope(const CpuGroup& group) noexcept;
     ~Scope();
 
 private:
-    CollectorState* collector_;
-    Activity activity_;
+    // Programs set aside the room for a scope, so its size must never change.
+    ActivityState* activity_ = nullptr;
     Charge charge_;
 };
 
@@ -129,6 +141,13 @@ class AssistScope : detail::Scope {
 public:
     [[nodiscard]] explicit AssistScope(const Collector& collector) noexcept
         : Scope{collector, detail::Activity::assist, {}} {}
+};
+
+/// Moves the calling thread's CPU time to `group` for its lifetime, out of any group that the thread is in.
+/// It suits a pool whose tasks are sometimes the collector's and sometimes the compiler's.
+class GroupScope : detail::Scope {
+public:
+    [[nodiscard]] explicit GroupScope(const CpuGroup& group) noexcept : Scope{group} {}
 };
 
 }  // namespace perfdata

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 namespace perfdata {
@@ -13,7 +14,8 @@ class GcMonitor;
 
 namespace detail {
 class CpuGroups;
-struct CpuGroupState;
+class CpuGroupState;
+class Scope;
 }  // namespace detail
 
 /// The groups that readers know, published as `sun.threads.cpu_time.<name>`. All but the last are GC work.
@@ -29,7 +31,7 @@ enum class ThreadGroup {
 };
 
 /// Threads whose CPU time is published as one total, from the first member on. Each tick reads their clocks,
-/// so members call nothing while they work. No function locks or allocates.
+/// so members call nothing while they work. Only adopt_named() locks or allocates.
 class PERFDATA_EXPORT CpuGroup {
 public:
     /// Adds the calling thread, with all the CPU time that it has used and will use until it exits.
@@ -40,11 +42,17 @@ public:
     /// last tick and its exit is lost. Also false if there is no such thread.
     bool adopt(pid_t thread_id) const noexcept;  // NOLINT(modernize-use-nodiscard): as for join()
 
+    /// Adopts the threads whose names start with `prefix`: those that exist now, and at a later tick those
+    /// that start afterwards. Call it at start-up. The kernel keeps 15 bytes of a name, so a longer prefix
+    /// throws Error, as an empty one does. It needs `/proc`.
+    void adopt_named(std::string_view prefix) const;
+
     /// The total now, exited members included.
     [[nodiscard]] std::chrono::nanoseconds cpu_time() const noexcept;
 
 private:
     friend GcMonitor;
+    friend detail::Scope;
     CpuGroup(std::shared_ptr<detail::CpuGroups> groups, detail::CpuGroupState& group) noexcept
         : groups_{std::move(groups)}, group_{&group} {}
 

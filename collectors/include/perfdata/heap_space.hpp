@@ -10,6 +10,7 @@
 namespace perfdata {
 
 class GcMonitor;
+class Heap;
 
 namespace detail {
 struct SpaceState;
@@ -24,7 +25,7 @@ struct SpaceLimits {
     std::optional<std::size_t> max_bytes{};
 };
 
-/// The size of one space, as the runtime last reported it.
+/// The size of one space, as the runtime last reported it. Readers see none until the first report.
 class PERFDATA_EXPORT HeapSpace {
 public:
     /// Readers get the two figures of one call. Never locks or allocates.
@@ -32,6 +33,7 @@ public:
 
 private:
     friend GcMonitor;
+    friend Heap;
     explicit HeapSpace(std::shared_ptr<detail::SpaceState> state) noexcept : state_{std::move(state)} {}
 
     std::shared_ptr<detail::SpaceState> state_;

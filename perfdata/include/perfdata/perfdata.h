@@ -164,7 +164,9 @@ PERFDATA_EXPORT perfdata_status perfdata_sampled_create(perfdata_region* region,
 typedef struct perfdata_gc perfdata_gc;
 /* One collection algorithm. */
 typedef struct perfdata_collector perfdata_collector;
-/* One part of the heap. */
+/* One heap. Only the main heap's pauses count as time for which the process was stopped. */
+typedef struct perfdata_heap perfdata_heap;
+/* One part of a heap. */
 typedef struct perfdata_space perfdata_space;
 /* Threads whose CPU time is one total. */
 typedef struct perfdata_cpu_group perfdata_cpu_group;
@@ -182,8 +184,20 @@ typedef struct {
 PERFDATA_EXPORT perfdata_status perfdata_publish_identity(perfdata_region* region,
                                                           const perfdata_identity* identity);
 
-/* A region can have one. */
+/* A region can have one. A runtime with several heaps calls perfdata_thread_heap_create(). */
 PERFDATA_EXPORT perfdata_status perfdata_gc_create(perfdata_region* region, perfdata_gc** gc);
+/* Names the garbage collector as a whole. Call it once. */
+PERFDATA_EXPORT perfdata_status perfdata_gc_set_name(perfdata_gc* gc, const char* name);
+
+/* What a runtime can say of its own figures. */
+typedef PERFDATA_ENUM{
+    PERFDATA_CPU_TIME_IS_LOWER_BOUND = 0,
+    PERFDATA_ALLOCATION_IS_LOWER_BOUND = 1,
+    PERFDATA_USE_IS_OF_LAST_COLLECTION = 2,
+} perfdata_caveat;
+
+/* Has readers mark a figure wherever they show it. */
+PERFDATA_EXPORT perfdata_status perfdata_gc_declare(perfdata_gc* gc, perfdata_caveat caveat);
 
 /* The group of that name: "gc_parallel_workers", "gc_conc_mark", "gc_conc_refine", "gc_service", "vm",
  * "conc_dedup", "jit_compiler" or one of the runtime's own, which is GC work if it starts with "gc_". */
@@ -193,6 +207,9 @@ PERFDATA_EXPORT perfdata_status perfdata_cpu_group_create(perfdata_gc* gc, const
 PERFDATA_EXPORT bool perfdata_cpu_group_join(perfdata_cpu_group* group);
 /* The same for another thread of this process, by its kernel id. */
 PERFDATA_EXPORT bool perfdata_cpu_group_adopt(perfdata_cpu_group* group, int32_t thread_id);
+/* Adopts the threads whose names start with a prefix of 1 to 15 bytes, later ones too. Call it at start-up.
+ */
+PERFDATA_EXPORT perfdata_status perfdata_cpu_group_adopt_named(perfdata_cpu_group* group, const char* prefix);
 /* The total now, exited members included. */
 PERFDATA_EXPORT int64_t perfdata_cpu_group_time(const perfdata_cpu_group* group);
 
@@ -229,6 +246,25 @@ PERFDATA_EXPORT void perfdata_count_collection(perfdata_collector* collector);
 /* Adds GC work that an application thread did outside the hooks, and measured on its own CPU clock. */
 PERFDATA_EXPORT void perfdata_add_mutator_cpu_time(perfdata_collector* collector, int64_t used);
 
+/* A pause, phase or piece of work that the caller keeps, usually on its stack. Scopes may nest and overlap.
+ * Each begin needs one perfdata_scope_end(), on the same thread. */
+typedef struct {
+    int64_t opaque[4];
+} perfdata_scope;
+
+/* A pause; call it before stopping the first mutator. */
+PERFDATA_EXPORT void perfdata_scope_begin_pause(perfdata_scope* scope, perfdata_collector* collector,
+                                                const char* cause);
+/* Work beside the application. */
+PERFDATA_EXPORT void perfdata_scope_begin_concurrent_phase(perfdata_scope* scope,
+                                                           perfdata_collector* collector, const char* cause);
+/* GC work on one application thread. */
+PERFDATA_EXPORT void perfdata_scope_begin_assist(perfdata_scope* scope, perfdata_collector* collector);
+/* Moves the calling thread's CPU time to a group, out of any that it is in. */
+PERFDATA_EXPORT void perfdata_scope_begin_group(perfdata_scope* scope, perfdata_cpu_group* group);
+/* A second end is ignored. */
+PERFDATA_EXPORT void perfdata_scope_end(perfdata_scope* scope);
+
 /* What readers see of one collector. */
 typedef struct {
     int64_t invocations;
@@ -252,9 +288,33 @@ PERFDATA_EXPORT perfdata_status perfdata_space_create(perfdata_gc* gc, perfdata_
 /* Readers get the two figures of one call. */
 PERFDATA_EXPORT void perfdata_space_update(perfdata_space* space, size_t used_bytes, size_t capacity_bytes);
 
+/* The heap on which declared collectors and spaces act. Most runtimes have no other. */
+PERFDATA_EXPORT perfdata_heap* perfdata_main_heap(perfdata_gc* gc);
+/* Makes a further heap, whose pauses stop only the thread that uses it. */
+PERFDATA_EXPORT perfdata_status perfdata_thread_heap_create(perfdata_gc* gc, perfdata_heap** heap);
+/* Ends such a heap, and frees it with the handles made from it. Its collections stay in the totals. */
+PERFDATA_EXPORT void perfdata_thread_heap_close(perfdata_heap* heap);
+/* Makes a handle to a declared collector, whose hooks act on this heap. */
+PERFDATA_EXPORT perfdata_status perfdata_heap_collector(perfdata_heap* heap,
+                                                        const perfdata_collector* declared,
+                                                        perfdata_collector** collector);
+/* Declares a space with a name of its own, which has no dot. jstat counts it under `kind`. */
+PERFDATA_EXPORT perfdata_status perfdata_heap_space(perfdata_heap* heap, perfdata_space_kind kind,
+                                                    const char* name, perfdata_space** space);
+/* Sets how large all of its spaces together may become. */
+PERFDATA_EXPORT void perfdata_heap_set_max(perfdata_heap* heap, size_t bytes);
+/* Adds to the total that the application has allocated. */
+PERFDATA_EXPORT void perfdata_heap_add_allocated(perfdata_heap* heap, size_t bytes);
+/* Begins a pause whose collector will be known only at its end. A second begin is ignored. */
+PERFDATA_EXPORT void perfdata_heap_begin_pause(perfdata_heap* heap, const char* cause);
+/* Ends that pause as one of `collector`. */
+PERFDATA_EXPORT void perfdata_heap_end_pause(perfdata_heap* heap, const perfdata_collector* collector);
+/* Gives up what perfdata_heap_begin_pause() or perfdata_pause_begin() began, when its end is lost. */
+PERFDATA_EXPORT void perfdata_heap_abandon_pause(perfdata_heap* heap);
+
 #define PERFDATA_PAUSE_BUCKETS 16
 
-/* All pauses since the start. Those that overlap count as one. */
+/* The main heap's pauses since the start. Those that overlap count as one. */
 typedef struct {
     int64_t total; /* the pause in progress included */
     bool in_progress;
