@@ -23,7 +23,8 @@ constexpr int search_cost_divisor = 200;
 Descriptors descriptors_for_search() noexcept {
     proc::ThreadNameBuffer name{};
     ::pthread_getname_np(::pthread_self(), name.data(), name.size());
-    return name.data() == std::string_view{own_thread_name} ? Descriptors::separate : Descriptors::shared;
+    return std::string_view{name.data()}.starts_with(own_thread_name) ? Descriptors::separate
+                                                                      : Descriptors::shared;
 }
 
 }  // namespace

@@ -12,23 +12,6 @@ using namespace perfdata;
 using namespace testing;
 using std::chrono::nanoseconds;
 
-namespace {
-
-/// Whether a charge is `burnt`, plus no more than starting a thread and calling hooks may cost.
-bool is_about(nanoseconds charged, nanoseconds burnt) {
-    INFO(charged.count() << " ns for " << burnt.count());
-    return charged >= burnt && charged < burnt + 15ms;
-}
-
-void burn_as(const CpuGroup& group, nanoseconds time) {
-    std::jthread{[&] {
-        CHECK(group.join());
-        burn(time);
-    }}.join();
-}
-
-}  // namespace
-
 TEST_CASE(
     "through a concurrent phase of 3 s with no hook, the counter stays within two periods of the clock") {
     Monitored monitored{{}};

@@ -129,6 +129,21 @@ TEST_CASE_FIXTURE(Monitored, "declaring something twice is an error") {
     CHECK(error_of([&] { const GcMonitor second{region}; }) == Errc::duplicate_name);
 }
 
+TEST_CASE_FIXTURE(Monitored, "a second monitor is told what it did wrong") {
+    CHECK_THROWS_WITH(GcMonitor{region}, doctest::Contains{"already has a GC monitor"});
+}
+
+TEST_CASE_FIXTURE(Monitored, "the collector's name and its caveats are published when given") {
+    CHECK_FALSE(publish().find("sun.gc.caveat.cpu_time_is_lower_bound"));
+    gc.set_name("Toy GC");
+    gc.declare(Caveat::cpu_time_is_lower_bound);
+    gc.declare(Caveat::cpu_time_is_lower_bound);
+    const Snapshot& snapshot = publish();
+    CHECK(snapshot.text("sun.gc.name") == "Toy GC");
+    CHECK(number(snapshot, "sun.gc.caveat.cpu_time_is_lower_bound") == 1);
+    CHECK_FALSE(snapshot.find("sun.gc.caveat.use_is_of_last_collection"));
+}
+
 TEST_CASE_FIXTURE(Published, "an identity replaces the command line") {
     CHECK(publish().text("sun.rt.javaCommand").value_or("").find("writer_test") != std::string_view::npos);
     publish_identity(region, {.runtime = "Toy VM", .command = "toy.Main x", .options = "-Xtoy"});

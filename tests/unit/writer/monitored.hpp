@@ -13,4 +13,17 @@ struct Monitored : Published {
     perfdata::Collector marker = gc.collector(perfdata::CollectorKind::concurrent, "Mark");
 };
 
+/// Whether a charge is `burnt`, plus no more than starting a thread and calling hooks may cost.
+inline bool is_about(std::chrono::nanoseconds charged, std::chrono::nanoseconds burnt) {
+    INFO(charged.count() << " ns for " << burnt.count());
+    return charged >= burnt && charged < burnt + 15ms;
+}
+
+inline void burn_as(const perfdata::CpuGroup& group, std::chrono::nanoseconds time) {
+    std::jthread{[&] {
+        CHECK(group.join());
+        burn(time);
+    }}.join();
+}
+
 }  // namespace testing

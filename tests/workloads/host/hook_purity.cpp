@@ -103,6 +103,8 @@ int main() {
     const CpuGroup workers = gc.cpu_group(ThreadGroup::gc_parallel_workers);
     const PerfCounter counter = region.counter("app.counter", Units::events);
     const PerfVariable variable = region.variable("app.variable", Units::none);
+    const PerfHistogram times = region.histogram("app.times", Units::ticks, std::array<std::int64_t, 1>{9});
+    const Heap heap = gc.thread_heap();
     const PerfString text = region.string("app.text", 100);
 
     perfdata_region* c_region = nullptr;
@@ -125,6 +127,20 @@ int main() {
     watch("pause", [&] { const PauseScope pause{collector, "A cause that nobody has given before"}; });
     watch("phase", [&] { const ConcurrentPhaseScope phase{collector, "Another"}; });
     watch("assist", [&] { const AssistScope assist{collector}; });
+    watch("group", [&] { const GroupScope work{workers}; });
+    watch("timer", [&] { const TimerScope timer{times}; });
+    watch("heap", [&] {
+        heap.begin_pause("Undecided");
+        heap.set_max(2);
+        heap.add_allocated(1);
+        heap.end_pause(collector);
+        heap.begin_pause("Lost");
+        heap.abandon_pause();
+    });
+    watch("logged-pause", [&] {
+        const PauseScope pause{collector, "With the heap after it"};
+        space.update(1, 2);
+    });
     watch("count", [&] { collector.count_collection(); });
     watch("space", [&] { space.update(1, 2); });
     watch("figures", [&] { variable.set((gc.total_pause_duration() + gc.gc_cpu_time()).count()); });
