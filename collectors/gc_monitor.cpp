@@ -49,7 +49,8 @@ void GcMonitor::set_name(std::string_view name) const {
 
 void GcMonitor::declare(Caveat caveat) const {
     // In the order of Caveat.
-    constexpr std::array counters{names::caveat::cpu_time, names::caveat::allocation, names::caveat::use};
+    constexpr std::array counters{names::gc_cpu_is_lower_bound, names::allocation_is_lower_bound,
+                                  names::used_is_as_of_last_collection};
     const auto index = static_cast<std::size_t>(caveat);
     if (index >= counters.size()) {
         throw Error{Errc::invalid_argument, "there is no such caveat"};

@@ -23,6 +23,7 @@ Observer::Observer(const Functions& libgc, std::chrono::milliseconds period)
     publish_identity(region_, {.runtime = "libgc",
                                .version = fmt::format("{}.{}.{}", version >> 16U, version >> 8U & 0xFFU,
                                                       version & 0xFFU)});
+    heap_.update(0, 0);
 }
 
 void Observer::on_event(GC_EventType event) noexcept {

@@ -122,12 +122,10 @@ inline constexpr std::string_view heap_allocated = "sun.gc.heap.allocated";
 // Followed by a space's own name, and then by `.area`, `.used` or `.capacity`.
 inline constexpr std::string_view named_space_prefix = "sun.gc.space.";
 
-/// What a runtime says of its own figures. Each is 1, or absent.
-namespace caveat {
-inline constexpr std::string_view cpu_time = "sun.gc.caveat.cpu_time_is_lower_bound";
-inline constexpr std::string_view allocation = "sun.gc.caveat.allocation_is_lower_bound";
-inline constexpr std::string_view use = "sun.gc.caveat.use_is_of_last_collection";
-}  // namespace caveat
+// What a runtime says of its own figures. Each is 1, or absent.
+inline constexpr std::string_view gc_cpu_is_lower_bound = "sun.gc.cpu_time_is_lower_bound";
+inline constexpr std::string_view allocation_is_lower_bound = "sun.gc.allocation_is_lower_bound";
+inline constexpr std::string_view used_is_as_of_last_collection = "sun.gc.used_is_as_of_last_collection";
 
 /// `sun.gc.collector.N.*`. jstat shows 0 as YGC, 1 as FGC and 2 as CGC; a region may lack any of them.
 struct CollectorNames {

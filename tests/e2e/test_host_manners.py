@@ -96,7 +96,7 @@ def test_hooks_neither_allocate_nor_lock_nor_call_the_kernel_on_a_threads_first_
     lines = [line.split() for line in run(workload("hook_purity")).stdout.splitlines()]
     counts = {name: [int(count) for count in rest] for name, *rest in lines}
     assert all(counts.pop("control")), "the detectors saw nothing"
-    assert len(counts) == 13
+    assert len(counts) == 17
     assert counts == {name: [0, 0, 0] for name in counts}
 
 

@@ -134,14 +134,14 @@ TEST_CASE_FIXTURE(Monitored, "a second monitor is told what it did wrong") {
 }
 
 TEST_CASE_FIXTURE(Monitored, "the collector's name and its caveats are published when given") {
-    CHECK_FALSE(publish().find("sun.gc.caveat.cpu_time_is_lower_bound"));
+    CHECK_FALSE(publish().find("sun.gc.cpu_time_is_lower_bound"));
     gc.set_name("Toy GC");
     gc.declare(Caveat::cpu_time_is_lower_bound);
     gc.declare(Caveat::cpu_time_is_lower_bound);
     const Snapshot& snapshot = publish();
     CHECK(snapshot.text("sun.gc.name") == "Toy GC");
-    CHECK(number(snapshot, "sun.gc.caveat.cpu_time_is_lower_bound") == 1);
-    CHECK_FALSE(snapshot.find("sun.gc.caveat.use_is_of_last_collection"));
+    CHECK(number(snapshot, "sun.gc.cpu_time_is_lower_bound") == 1);
+    CHECK_FALSE(snapshot.find("sun.gc.used_is_as_of_last_collection"));
 }
 
 TEST_CASE_FIXTURE(Published, "an identity replaces the command line") {
