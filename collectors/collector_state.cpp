@@ -20,7 +20,8 @@ bool CollectorState::is_counted_as_worker(const CpuGroupState& group, Activity a
 
 Charge CollectorState::charge_caller(Activity activity) noexcept {
     const clockid_t clock = os::own_cpu_clock();
-    if (totals.mutators.count(clock) + totals.counted_elsewhere.count(clock) > 0) {
+    // An undecided pause may turn out to be this collector's, so a scope inside one counts as nested too.
+    if (totals.is_charging(clock) || monitor.collectors[undecided].is_charging(clock)) {
         return {};
     }
     CpuGroupState* group = monitor.groups.group_of(clock);
@@ -121,9 +122,7 @@ void CollectorState::end_undecided(CollectorTotals& collector) noexcept {
         const auto reading = read_clock_of(charge);
         stop_charge(charge, reading);
         // A caller that is inside another scope of that collector has been charged to it all along.
-        const bool is_charged =
-            collector.mutators.count(charge.clock) + collector.counted_elsewhere.count(charge.clock) > 0;
-        if (reading && caller_at_begin_ && !is_charged) {
+        if (reading && caller_at_begin_ && !collector.is_charging(charge.clock)) {
             collector.counted_elsewhere.add(*reading - *caller_at_begin_);
         }
     });

@@ -29,6 +29,11 @@ public:
         return counting_ == Counting::pauses ? 1 : 0;
     }
 
+    /// Whether one of its scopes is charging it with that thread's time.
+    [[nodiscard]] bool is_charging(clockid_t clock) const noexcept {
+        return mutators.count(clock) + counted_elsewhere.count(clock) > 0;
+    }
+
     /// Never falls.
     [[nodiscard]] std::chrono::nanoseconds cpu_time() noexcept;
 

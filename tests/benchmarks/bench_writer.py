@@ -1,4 +1,4 @@
-"""The writer: `add`, `set`, the GC hooks, a tick and an idle region."""
+"""The writer: `add`, `set`, histograms, the GC hooks, a tick and an idle region."""
 import json
 import statistics
 import tempfile
@@ -66,13 +66,23 @@ def update_rows(linking: str, results: dict[str, Result]) -> list[Row]:
     return rows
 
 
+def histogram_rows(linking: str) -> list[Row]:
+    results = measure(linking, "record")
+    return [Row(f"histogram, {language}, {linking}, {threads} thr",
+                results[f"record_{key}/threads:{threads}"].nanoseconds, "ns", "prometheus-cpp",
+                results[f"record_prometheus/threads:{threads}"].nanoseconds, 4)
+            for key, language in LANGUAGES.items() for threads in (1, 2)]
+
+
 def hook_rows(linking: str) -> list[Row]:
-    # A small difference between two large figures needs many repetitions.
-    results = measure(linking, "pause|clock", repetitions=41)
-    clocks = results["two_cpu_clock_reads"].nanoseconds
-    return [Row(f"pause hooks, {language}, {linking}", results[f"pause_{key}"].nanoseconds - clocks, "ns",
-                "budget", 150, 1, f"beyond {clocks:.0f} ns for two CPU-clock calls")
-            for key, language in LANGUAGES.items()]
+    cost = {name: result.nanoseconds for name, result in measure(linking, "pause|clock", repetitions=15).items()}
+    rows = []
+    for language, name in (("C++", "pause_cpp/dedicated"), ("C", "pause_c")):
+        rows += [Row(f"pause hooks, no workers, {language}, {linking}", cost[f"{name}/0"], "ns",
+                     "two CPU-clock calls", cost["two_cpu_clock_reads"]),
+                 Row(f"pause hooks, 64 dedicated workers, {language}, {linking}", cost[f"{name}/64"], "ns",
+                     "no workers", cost[f"{name}/0"], 1 / 2)]
+    return [*rows, Row(f"pause hooks, a shared pool of 64, C++, {linking}", cost["pause_cpp/shared/64"], "ns")]
 
 
 def tick_rows() -> list[Row]:
@@ -98,5 +108,6 @@ def rows() -> list[Row]:
     results = {linking: measure(linking, "add|set") for linking in ("static", "shared")}
     updates = sorted((row for linking in results for row in update_rows(linking, results[linking])),
                      key=lambda row: row.job.rsplit(",", 1)[0])
+    histograms = [row for linking in results for row in histogram_rows(linking)]
     hooks = [row for linking in results for row in hook_rows(linking)]
-    return [*updates, *hooks, *tick_rows(), idle_row()]
+    return [*updates, *histograms, *hooks, *tick_rows(), idle_row()]

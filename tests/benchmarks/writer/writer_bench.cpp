@@ -3,11 +3,18 @@
 #include <perfdata/perfdata.h>
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
 #include <perfdata/gc.hpp>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <ctime>
+#include <latch>
+#include <random>
+#include <semaphore>
 #include <string>
+#include <thread>
 #include <vector>
 
 // The order matters.
@@ -129,22 +136,93 @@ void set_mmv(State& state) {
     repeat(state, [&] { mmv_set_value(peer.map, peer.value, 7); });
 }
 
-void pause_cpp(State& state) {
-    static const perfdata::GcMonitor gc{region()};
-    static const auto collector = gc.collector(perfdata::CollectorKind::young, "Bench");
-    repeat(state, [] { const perfdata::PauseScope pause{collector, "Allocation Failure"}; });
+constexpr auto latency_bounds = [] {
+    std::array<std::int64_t, perfdata::pause_bucket_bounds.size()> bounds{};
+    std::ranges::transform(perfdata::pause_bucket_bounds, bounds.begin(),
+                           [](std::chrono::nanoseconds bound) { return bound.count(); });
+    return bounds;
+}();
+
+/// Calls `record` with latencies that spread over most of the buckets, in no order.
+template <typename Record>
+void repeat_with_latencies(State& state, const Record& record) {
+    std::mt19937 random{static_cast<unsigned>(state.thread_index())};
+    std::lognormal_distribution spread{15.0, 2.0};
+    std::vector<std::int64_t> latencies(1U << 16U);
+    std::ranges::generate(latencies, [&] { return static_cast<std::int64_t>(spread(random)); });
+    std::uint16_t next = 0;
+    repeat(state, [&, values = latencies.data()] { record(values[next++]); });
+}
+
+void record_cpp(State& state) {
+    static const auto histogram = region().histogram("bench.latency", Units::ticks, latency_bounds);
+    repeat_with_latencies(state, [](std::int64_t latency) { histogram.record(latency); });
+}
+
+void record_c(State& state) {
+    static perfdata_histogram* histogram = nullptr;
+    [[maybe_unused]] static const auto status =
+        perfdata_histogram_create(c_region(), "bench.latency", PERFDATA_UNITS_TICKS, latency_bounds.data(),
+                                  latency_bounds.size(), &histogram);
+    repeat_with_latencies(state, [](std::int64_t latency) { perfdata_histogram_record(histogram, latency); });
+}
+
+void record_prometheus(State& state) {
+    static prometheus::Histogram histogram{{latency_bounds.begin(), latency_bounds.end()}};
+    repeat_with_latencies(state,
+                          [](std::int64_t latency) { histogram.Observe(static_cast<double>(latency)); });
+}
+
+/// Threads that `join` a group, and then sleep for as long as this lives.
+class IdleWorkers {
+public:
+    template <typename Join>
+    IdleWorkers(std::int64_t count, const Join& join) {
+        for (std::int64_t made = 0; made < count; ++made) {
+            threads_.emplace_back([this, join] {
+                join();
+                joined_.release();
+                may_exit_.wait();
+            });
+            joined_.acquire();
+        }
+    }
+    IdleWorkers(const IdleWorkers&) = delete;
+    IdleWorkers& operator=(const IdleWorkers&) = delete;
+    ~IdleWorkers() { may_exit_.count_down(); }
+
+private:
+    std::binary_semaphore joined_{0};
+    std::latch may_exit_{1};
+    std::vector<std::jthread> threads_;
+};
+
+void pause_cpp(State& state, const char* group) {
+    const perfdata::Region own;
+    const perfdata::GcMonitor gc{own};
+    const perfdata::CpuGroup workers = gc.cpu_group(group);
+    const auto collector = gc.collector(perfdata::CollectorKind::young, "Bench", {.pause_workers = workers});
+    const IdleWorkers threads{state.range(), [&] { workers.join(); }};
+    repeat(state, [&] { const perfdata::PauseScope pause{collector, "Allocation Failure"}; });
 }
 
 void pause_c(State& state) {
-    static perfdata_gc* gc = nullptr;
-    static perfdata_collector* collector = nullptr;
-    if (gc == nullptr && perfdata_gc_create(c_region(), &gc) == PERFDATA_OK) {
-        perfdata_collector_create(gc, PERFDATA_COLLECTOR_YOUNG, "Bench", nullptr, &collector);
+    perfdata_region* own = nullptr;
+    perfdata_gc* gc = nullptr;
+    perfdata_cpu_group* workers = nullptr;
+    perfdata_collector* collector = nullptr;
+    if (perfdata_region_open(nullptr, &own) != PERFDATA_OK || perfdata_gc_create(own, &gc) != PERFDATA_OK ||
+        perfdata_cpu_group_create(gc, "gc_parallel_workers", &workers) != PERFDATA_OK ||
+        perfdata_collector_create(gc, PERFDATA_COLLECTOR_YOUNG, "Bench", nullptr, &collector) !=
+            PERFDATA_OK) {
+        state.SkipWithError(perfdata_error_message());
     }
-    repeat(state, [] {
+    const IdleWorkers threads{state.range(), [&] { perfdata_cpu_group_join(workers); }};
+    repeat(state, [&] {
         perfdata_pause_begin(collector, "Allocation Failure");
         perfdata_pause_end(collector);
     });
+    perfdata_region_close(own);
 }
 
 void two_cpu_clock_reads(State& state) {
@@ -193,8 +271,12 @@ BENCHMARK(set_cpp)->Apply(with_threads);
 BENCHMARK(set_c)->Apply(with_threads);
 BENCHMARK(set_prometheus)->Apply(with_threads);
 BENCHMARK(set_mmv)->Apply(with_threads);
-BENCHMARK(pause_cpp);
-BENCHMARK(pause_c);
+BENCHMARK(record_cpp)->Threads(1)->Threads(2);
+BENCHMARK(record_c)->Threads(1)->Threads(2);
+BENCHMARK(record_prometheus)->Threads(1)->Threads(2);
+BENCHMARK_CAPTURE(pause_cpp, dedicated, "gc_parallel_workers")->Arg(0)->Arg(64);
+BENCHMARK_CAPTURE(pause_cpp, shared, "pool")->Arg(64);
+BENCHMARK(pause_c)->Arg(0)->Arg(64);
 BENCHMARK(two_cpu_clock_reads);
 BENCHMARK(tick)->RangeMultiplier(10)->Range(10, 100'000)->UseManualTime();
 BENCHMARK_MAIN();
