@@ -7,7 +7,7 @@ namespace perfdata {
 void HeapSpace::update(std::size_t used_bytes, std::size_t capacity_bytes) const noexcept {
     state_->size.update(
         [&](auto& size) { size = {detail::summable(used_bytes), detail::summable(capacity_bytes), 1}; });
-    state_->heap_was_updated.store(true, std::memory_order_release);
+    state_->last_updater.store(::pthread_self(), std::memory_order_release);
 }
 
 namespace detail {
@@ -15,7 +15,7 @@ namespace detail {
 SpaceState* HeapSizes::declare(std::size_t number, bool holds_objects) {
     std::unique_ptr<SpaceState>& space = owned_.at(number);
     if (!space) {
-        space = std::make_unique<SpaceState>(was_updated_, holds_objects);
+        space = std::make_unique<SpaceState>(last_updater_, holds_objects);
         spaces_.at(number) = space.get();
     }
     return space->is_declared.exchange(true) ? nullptr : space.get();
@@ -37,7 +37,7 @@ void HeapSizes::clear() noexcept {
 }
 
 std::optional<std::int64_t> HeapSizes::updated_use() const noexcept {
-    if (!was_updated_) {
+    if (last_updater_ != ::pthread_self()) {
         return std::nullopt;
     }
     std::optional<std::int64_t> used;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -28,10 +30,10 @@ struct SpaceState {
         std::int64_t is_reported;  // 0 or 1
     };
 
-    SpaceState(std::atomic<bool>& heap_flag, bool of_objects)
-        : heap_was_updated{heap_flag}, holds_objects{of_objects} {}
+    SpaceState(std::atomic<pthread_t>& of_heap, bool of_objects)
+        : last_updater{of_heap}, holds_objects{of_objects} {}
 
-    std::atomic<bool>& heap_was_updated;
+    std::atomic<pthread_t>& last_updater;
     const bool holds_objects;  // false for a space of class metadata, which is no part of the heap's use
     std::atomic<bool> is_declared{false};
     AtomicRecord<Size> size;
@@ -50,9 +52,10 @@ public:
     /// Drops its spaces and its maximum. What it has allocated stays in the total.
     void clear() noexcept;
 
-    void forget_updates() noexcept { was_updated_.store(false, std::memory_order_relaxed); }
+    void forget_updates() noexcept { last_updater_.store({}, std::memory_order_relaxed); }
 
-    /// The heap's use, if all its spaces are reported and one has been since forget_updates().
+    /// The heap's use, if all its spaces are reported, and the calling thread made the latest report since
+    /// forget_updates(). Another thread may have reported before a pause had stopped it.
     [[nodiscard]] std::optional<std::int64_t> updated_use() const noexcept;
 
     std::atomic<std::int64_t> max{0};  // zero if unknown
@@ -60,7 +63,7 @@ public:
     std::atomic<bool> counts_allocation{false};
 
 private:
-    std::atomic<bool> was_updated_{false};
+    std::atomic<pthread_t> last_updater_{};
     std::array<std::unique_ptr<SpaceState>, max_space_names> owned_;
     std::array<std::atomic<SpaceState*>, max_space_names>
         spaces_{};  // the same, for threads without the lock

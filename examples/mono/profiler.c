@@ -19,6 +19,13 @@ static perfdata_collector *minor, *major, *concurrent;
 static perfdata_collector* pause_owner;
 static bool ends_phase;
 
+/* A pause that holds several collections belongs to the greatest. */
+static void claim_pause(perfdata_collector* collector) {
+    if (pause_owner == NULL || pause_owner == minor || collector == major) {
+        pause_owner = collector;
+    }
+}
+
 static void on_collection_event(MonoProfiler* profiler, MonoProfilerGCEvent event, uint32_t generation,
                                 mono_bool is_concurrent) {
     (void)profiler;
@@ -36,14 +43,11 @@ static void on_collection_event(MonoProfiler* profiler, MonoProfilerGCEvent even
             if (collector == concurrent) {
                 perfdata_concurrent_phase_begin(concurrent, "Collection");
             }
-            /* A pause that holds a minor collection and more belongs to the greater one. */
-            pause_owner = pause_owner == NULL || pause_owner == minor ? collector : pause_owner;
+            claim_pause(collector);
             break;
         case MONO_GC_EVENT_END:
-            if (collector == concurrent) {
-                ends_phase = true;
-                pause_owner = concurrent;
-            }
+            ends_phase = ends_phase || collector == concurrent;
+            claim_pause(collector);
             perfdata_count_collection(collector);
             break;
         case MONO_GC_EVENT_POST_START_WORLD:

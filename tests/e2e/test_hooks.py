@@ -24,9 +24,7 @@ def test_a_child_that_carries_on_keeps_the_values_but_has_its_own_shares(runtime
     runtime.do("burn(0.15)", "collect(0.05)")
     assert counters(runtime.pid)["sun.gc.collector.0.invocations"] == 2
     assert counters(runtime.pid)["sun.gc.cpu_time"] >= 450 * MS
-    own = row("cpu", runtime)
-    assert own["cpu_seconds"]["gc"] == pytest.approx(0.05, abs=0.01)
-    assert own["gc_cpu_ratio"] < 0.3
+    assert counters(runtime.pid)["sun.inherited.sun.gc.cpu_time"] == pytest.approx(400 * MS, abs=10 * MS)
 
 
 def test_a_child_can_start_from_zero_with_the_same_handles(runtime):

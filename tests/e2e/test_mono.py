@@ -29,14 +29,19 @@ class Churned:
         while not (line := self.process.read_line()).startswith("done "):
             self.log.append(line)
         self.used = int(line.split()[1])
-        pauses = len(self.stops("GC_"))
-        self.counters = wait_until(
-            lambda: (seen := counters(self.process.pid))["sun.gc.pause.count"] >= pauses and seen, "the last pause")
+        self.counters = wait_until(self._caught_up, "the last pause")
 
-    def stops(self, pattern):
-        """The seconds for which the world was stopped, in each line that matches."""
-        return [float(match[1]) / 1000 for line in self.log
-                if re.search(pattern, line) and (match := re.search(r"stw ([\d.]+)ms", line))]
+    def _caught_up(self):
+        seen = counters(self.process.pid)
+        return seen["sun.gc.pause.count"] >= len(self.pauses()) and seen
+
+    def pauses(self):
+        """The collector and seconds of each. Mono logs a pause's collections after the clock module's line."""
+        found = []
+        for entries in "\n".join(self.log).split("collecting ")[1:]:
+            collector = FULL if "GC_MAJOR: " in entries else CONCURRENT if "CONCURRENT" in entries else YOUNG
+            found.append((collector, float(re.search(r"stw ([\d.]+)ms", entries)[1]) / 1000))
+        return found
 
 
 @pytest.fixture
@@ -46,7 +51,7 @@ def churned(spawn, tmp_path):
 
 def test_counts_sizes_and_cpu_time_are_those_of_sgen(churned):
     seen = churned.counters
-    assert seen["sun.gc.pause.count"] == len(churned.stops("GC_"))
+    assert seen["sun.gc.pause.count"] == len(churned.pauses())
     for collector, word in ((YOUNG, "GC_MINOR"), (FULL, "GC_MAJOR: "), (CONCURRENT, "GC_MAJOR_CONCURRENT_FINISH")):
         assert seen[f"{collector}.invocations"] == sum(word in line for line in churned.log) > 0
     wait_until(lambda: counters(churned.process.pid)["sun.gc.generation.1.space.0.used"]
@@ -67,7 +72,6 @@ def test_counts_sizes_and_cpu_time_are_those_of_sgen(churned):
 
 @pytest.mark.quiet
 def test_pause_times_are_those_of_the_log(churned):
-    seconds = {name: value / 1e9 for name, value in churned.counters.items() if name.endswith("time")}
-    for collector, pattern in ((YOUNG, r"GC_MINOR: \((?!Concurrent start)"), (FULL, "GC_MAJOR: "),
-                               (CONCURRENT, "Concurrent start|CONCURRENT_FINISH")):
-        assert seconds[f"{collector}.time"] == pytest.approx(sum(churned.stops(pattern)), rel=0.02, abs=0.002)
+    for collector in (YOUNG, FULL, CONCURRENT):
+        logged = sum(seconds for owner, seconds in churned.pauses() if owner == collector)
+        assert churned.counters[f"{collector}.time"] / 1e9 == pytest.approx(logged, rel=0.02, abs=0.002)

@@ -35,7 +35,7 @@ void pause_often(const Collector& collector, int times) {
 }  // namespace
 
 TEST_CASE_FIXTURE(Monitored,
-                  "the log has each pause, with the heap after it if that was reported in the pause") {
+                  "the log has each pause, with the heap after it if its own thread reported that") {
     const HeapSpace eden = gc.space(Space::eden);
     gc.space(Space::old).update(100, 200);
     gc.space(Space::metaspace).update(1000, 2000);
@@ -45,6 +45,7 @@ TEST_CASE_FIXTURE(Monitored,
     }
     {
         const PauseScope pause{marker, "Remark"};
+        std::jthread{[&] { eden.update(6, 50); }}.join();
     }
     const Snapshot& snapshot = publish();
     const auto pauses = logged_pauses(snapshot);
