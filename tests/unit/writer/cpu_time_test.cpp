@@ -13,7 +13,8 @@ using namespace testing;
 using std::chrono::nanoseconds;
 
 TEST_CASE(
-    "through a concurrent phase of 3 s with no hook, the counter stays within two periods of the clock") {
+    "through a concurrent phase of 3 s with no hook, the counter stays within two periods of the clock" *
+    doctest::test_suite("quiet")) {
     Monitored monitored{{}};
     std::promise<clockid_t> clock;
     std::latch may_exit{1};
