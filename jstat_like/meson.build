@@ -5,7 +5,9 @@ json = dependency('nlohmann_json', include_type: 'system')
 pdstat_sources = []
 pdstat_dependencies = [perfdata_internal, boost, json]
 subdir('common')
-subdir('model')
+subdir('analysis')
+subdir('runtimes')
+subdir('sources')
 subdir('counters')
 subdir('views')
 subdir('run')

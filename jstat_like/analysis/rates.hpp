@@ -14,12 +14,12 @@ struct Rates {
     /// Whether that is the process's whole life, for want of an earlier sample.
     bool since_start = false;
 
-    std::optional<double> cores{};   ///< CPU time used, in cores.
-    MaybeFigure<double> cpu{};       ///< The same, as a share of the limit.
-    MaybeFigure<double> gc_cpu{};    ///< GC's share of the process's CPU time.
-    MaybeFigure<double> paused{};    ///< The share of the time in the collector's pauses.
-    MaybeFigure<double> stopped{};   ///< The share of the time in stops of any kind.
-    MaybeFigure<double> starved{};   ///< The share of the limit that it waited for while others had it.
+    std::optional<double> cores{};     ///< CPU time used, in cores.
+    MaybeFigure<double> cpu{};         ///< The same, as a share of the limit.
+    MaybeFigure<double> gc_cpu{};      ///< GC's share of the process's CPU time.
+    MaybeFigure<double> paused{};      ///< The share of the time in the collector's pauses.
+    MaybeFigure<double> stopped{};     ///< The share of the time in stops of any kind.
+    MaybeFigure<double> starved{};     ///< The share of the limit that it waited for while others had it.
     MaybeFigure<double> saturation{};  ///< The share of its peak throughput that it reached.
     /// The share of the time for which allocation waited for a concurrent collector.
     MaybeFigure<double> allocation_stalled{};

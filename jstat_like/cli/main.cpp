@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cstdlib>
 #include <exception>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,22 +27,38 @@ void run_jstat(std::span<const std::string_view> words) {
     }
 }
 
+/// Rewrites the forms that people try: `help`, `help COMMAND`, and a table's name without its dash.
+void accept_other_spellings(std::vector<std::string>& words) {
+    if (!words.empty() && words.front() == "help") {
+        words.erase(words.begin());
+        words.resize(std::min<std::size_t>(words.size(), 1));
+        words.emplace_back("--help");
+    }
+    if (!words.empty() && jstat::is_mode_name(words.front())) {
+        words.front() = words.size() == 2 && words.back() == "--help" ? "--help" : "-" + words.front();
+    }
+}
+
 /// jstat and jps have grammars of their own, which CLI11 cannot express, and it would rewrite the
 /// arguments that `run` passes on.
-void dispatch(int argc, const char* const* argv) {
-    const std::string_view path = argc > 0 ? argv[0] : "";
+void dispatch(std::span<char*> command_line) {
+    const std::string_view path = command_line.empty() ? "" : command_line.front();
     const std::string_view program = path.substr(path.rfind('/') + 1);
-    const std::vector<std::string_view> words(argv + (argc > 0 ? 1 : 0), argv + argc);
+    std::vector<std::string> typed(command_line.begin() + (command_line.empty() ? 0 : 1), command_line.end());
+    if (program != "jps" && program != "jstat") {
+        accept_other_spellings(typed);
+    }
+    const std::vector<std::string_view> words(typed.begin(), typed.end());
     if (program == "jps") {
-        run_ps(words);
+        ps::run(words, ps::Listing::as_jps);
     } else if (program == "jstat" || words.empty() || words.front().starts_with('-')) {
         run_jstat(words);
     } else if (words.front() == "ps") {
-        run_ps(std::span{words}.subspan(1));
+        ps::run(std::span{words}.subspan(1), ps::Listing::all);
     } else if (words.front() == "run") {
         run_program(std::span{words}.subspan(1));
     } else {
-        run_subcommand(argc, argv);
+        run_subcommand(typed);
     }
 }
 
@@ -49,7 +67,7 @@ void dispatch(int argc, const char* const* argv) {
 
 int main(int argc, char** argv) {
     try {
-        pdstat::dispatch(argc, argv);
+        pdstat::dispatch({argv, static_cast<std::size_t>(argc)});
         return EXIT_SUCCESS;
     } catch (const pdstat::OutputClosed&) {
         return EXIT_SUCCESS;

@@ -9,19 +9,19 @@
 #include "jstat_like/counters/dump/command.hpp"
 #include "jstat_like/counters/save/command.hpp"
 #include "jstat_like/views/cpu/command.hpp"
-#include "jstat_like/views/serve/command.hpp"
-#include "jstat_like/views/top/command.hpp"
+#include "jstat_like/views/heap/command.hpp"
+#include "jstat_like/views/pauses/command.hpp"
 
 namespace pdstat {
 
-void run_subcommand(int argc, const char* const* argv) {
+void run_subcommand(const std::vector<std::string>& words) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
     for (const auto add :
-         {add_cpu_command, add_dump_command, add_save_command, add_serve_command, add_top_command}) {
+         {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command, add_save_command}) {
         add(pdstat);
     }
-    const std::string_view name = argv[1];
+    const std::string_view name = words.front();
     if (pdstat.get_subcommands([name](const CLI::App* command) { return command->get_name() == name; })
             .empty()) {
         throw perfdata::Error{
@@ -29,7 +29,7 @@ void run_subcommand(int argc, const char* const* argv) {
             fmt::format("{} is no command, and no -<option> was given; see `pdstat --help`", name)};
     }
     try {
-        pdstat.parse(argc, argv);
+        pdstat.parse(std::vector(words.rbegin(), words.rend()));
     } catch (const CLI::CallForHelp&) {
         print(pdstat.help());
     } catch (const CLI::ParseError& error) {

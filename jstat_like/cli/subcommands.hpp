@@ -1,8 +1,11 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 namespace pdstat {
 
-/// Parses the whole command line of a subcommand, and runs it. Throws what the subcommand does.
-void run_subcommand(int argc, const char* const* argv);
+/// Parses the words of a subcommand, its name first, and runs it. Throws what the subcommand does.
+void run_subcommand(const std::vector<std::string>& words);
 
 }  // namespace pdstat

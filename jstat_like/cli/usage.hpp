@@ -7,10 +7,10 @@ namespace pdstat {
 inline constexpr std::string_view usage =
     R"(Read the counters of a JVM, or of any program that uses perfdata, without disturbing it.
 
-Usage: pdstat -OPTION [-t] [-hN] [--json | --csv] VMID [INTERVAL [COUNT]]
-       pdstat -snap [-name PATTERN] [-v] [-d] VMID
-       pdstat -name PATTERN [-c] [-s] [-hN] VMID [INTERVAL [COUNT]]
-       pdstat -list VMID | -options | --help | --version
+Usage: pdstat -OPTION [-t] [-hN] [--json | --csv] TARGET [INTERVAL [COUNT]]
+       pdstat -snap [-name PATTERN] [-v] [-d] TARGET
+       pdstat -name PATTERN [-c] [-s] [-hN] TARGET [INTERVAL [COUNT]]
+       pdstat -list TARGET | -options | --help | --version
        pdstat COMMAND ...
 
 Tables, as in jstat:
@@ -20,14 +20,16 @@ Tables, as in jstat:
   -hN       Repeat the header every N rows
   --json    One object a line, keyed by column
   --csv     Comma-separated values
-  VMID      A pid, or file:/path of a saved region
-  INTERVAL  250 or 250ms, 2s, 1.5s; without it, one row
+  TARGET    A pid, a process's name, or the path of a saved region
+  INTERVAL  250 or 250ms, 1.5s, 1m; without it, one row
   COUNT     The number of rows; without it, until the target ends
 
 Commands, each with its own --help:
   ps      List the processes that can be read, as jps does
   top     Watch them all, live
   cpu     Show where GC time goes, and how near a process is to its CPU limit
+  heap    Show where memory goes
+  pauses  Print each pause as it ends, as a GC log would
   dump    Print every counter
   save    Save a consistent copy of a region
   run     Run a program that uses the Boehm collector, and publish its counters

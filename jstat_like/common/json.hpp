@@ -39,6 +39,7 @@ public:
     /// Adds a value that is JSON already.
     JsonObject& add_raw(std::string_view key, std::string_view json);
 
+    [[nodiscard]] bool empty() const { return members_.empty(); }
     [[nodiscard]] std::string text() const { return '{' + members_ + '}'; }
     /// text() and a newline.
     [[nodiscard]] std::string line() const { return text() + '\n'; }

@@ -10,6 +10,10 @@
 
 namespace pdstat {
 
+/// The help text of a command's TARGET.
+inline constexpr const char* target_help =
+    "A pid, a file: URI, a path, or a unique part of a process's name or service name";
+
 /// A pid or a path.
 using Vmid = std::variant<pid_t, std::string>;
 

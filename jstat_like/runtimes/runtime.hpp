@@ -5,6 +5,7 @@
 #include <perfdata/snapshot.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -48,14 +49,20 @@ public:
     /// still change, as in a JVM that is starting; it is then called again for the next sample.
     virtual bool describe(const Look& look, Description& description, Launch& launch) = 0;
 
+    /// Whether describe() would now say something else, although it said that it was final.
+    [[nodiscard]] virtual bool has_new_names(const Look& /*look*/) const { return false; }
+
     /// Sets the runtime's figures that are wanted in a sample that has none yet.
     virtual void read(const Look& look, Sample& sample) = 0;
 
     /// Catches what the next read() would be too late for.
     virtual void follow(const Look& /*look*/) {}
 
-    /// How soon after the latest call follow() is due. Nothing if it is not needed.
-    [[nodiscard]] virtual std::optional<std::chrono::nanoseconds> follow_period() const { return std::nullopt; }
+    /// How soon after the latest call follow() is due. Nothing if it is not needed. Periods that are
+    /// 20 ms times a power of two let one wake-up serve many processes.
+    [[nodiscard]] virtual std::optional<std::chrono::nanoseconds> follow_period() const {
+        return std::nullopt;
+    }
 };
 
 /// Gives a Runtime if it knows the process or region, and else null. It is tried on every process of a
@@ -65,5 +72,8 @@ using Recogniser = std::unique_ptr<Runtime> (*)(const Look& look, const Wanted& 
 
 /// Tries each recogniser in turn. Never null for a region.
 [[nodiscard]] std::unique_ptr<Runtime> recognise_runtime(const Look& look, const Wanted& wanted);
+
+/// A number that differs between two regions that one process has had.
+[[nodiscard]] std::uint64_t region_birthmark(const perfdata::Snapshot& region);
 
 }  // namespace pdstat

@@ -15,10 +15,11 @@
 #include <vector>
 
 #include "jstat_like/runtimes/runtime.hpp"
+#include "jstat_like/sample/groups.hpp"
 
 namespace pdstat {
 
-/// The jobs that a runtime's own threads do, in the order in which they are shown.
+/// The jobs that a runtime's own threads do, in the order of `standard_groups`.
 enum class ThreadGroup : std::uint8_t {
     parallel_workers,
     workers,
@@ -31,7 +32,7 @@ enum class ThreadGroup : std::uint8_t {
     conc_dedup,
     jit_compiler,
 };
-inline constexpr std::size_t thread_group_count = static_cast<std::size_t>(ThreadGroup::jit_compiler) + 1;
+inline constexpr std::size_t thread_group_count = standard_groups.size();
 using ThreadGroups = std::bitset<thread_group_count>;
 
 /// A set of the values of a small enum, as bits.
@@ -49,10 +50,11 @@ struct ThreadRole {
 
 /// The role of a thread of this name, or nothing for an application's thread. `older_threads` are the names
 /// of the older threads that have a role, oldest first. Without those, any name that can have a role has one.
-using RoleOf =
-    std::function<std::optional<ThreadRole>(std::string_view name, std::span<const std::string_view> older_threads)>;
+using RoleOf = std::function<std::optional<ThreadRole>(std::string_view name,
+                                                       std::span<const std::string_view> older_threads)>;
 
-/// Sums the clocks of one process's threads by group. It reads an application's thread only to learn its name.
+/// Sums the clocks of one process's threads by group. It reads an application's thread only to learn its
+/// name.
 class ThreadGroupMeter {
 public:
     explicit ThreadGroupMeter(RoleOf role_of) : role_of_{std::move(role_of)} {}

@@ -18,6 +18,8 @@ struct Wanted {
     /// The application's own figures, a JVM's other activity, and descriptors.
     bool activity = false;
     bool raw_counters = false;
+    /// Whether an OOM kill ended a process. `memory` implies it.
+    bool watches_for_oom = false;
 
     /// A region with more bytes in use is skipped.
     std::size_t most_region_bytes = std::size_t{64} << 20;

@@ -23,6 +23,9 @@ public:
     /// Samples now. Nothing once no frame can follow. Throws Error.
     [[nodiscard]] virtual std::optional<Frame> read() = 0;
 
+    /// Whether it is known already that no frame can follow.
+    [[nodiscard]] virtual bool has_ended() const { return false; }
+
     /// Takes the quick looks that are due between frames, by which single pauses and stalls are caught, and
     /// says when the next is due. Cheap if none is.
     virtual Clock::time_point follow() { return Clock::time_point::max(); }

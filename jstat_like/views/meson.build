@@ -1,4 +1,5 @@
+pdstat_sources += files('figure_text.cpp', 'stream.cpp', 'table.cpp')
 subdir('ps')
 subdir('cpu')
-subdir('top')
-subdir('serve')
+subdir('heap')
+subdir('pauses')

@@ -19,7 +19,8 @@ enum class RowFormat : std::uint8_t { table, json, csv };
 /// One member of a row.
 struct Field {
     /// Unknown, or a value. Text may be a target's, and is made safe for each format.
-    using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
+    using Value =
+        std::variant<std::monostate, bool, std::int64_t, double, std::string, std::vector<std::string>>;
 
     /// Its name in JSON and CSV. A field without one is only in the table.
     std::string key{};

@@ -113,7 +113,8 @@ Access open_memory(const View& view, std::string_view reason) {
                     reason, proc::user_name(proc::read_user(view.pid).value_or(0)))};
 }
 
-/// Where `libjvm.so` starts.
+}  // namespace
+
 std::optional<std::uint64_t> find_libjvm(proc::Maps& maps) {
     auto code = maps.next(MappingKind::executable, 0);
     while (code && !code->path.ends_with("/libjvm.so")) {
@@ -134,8 +135,6 @@ std::optional<std::uint64_t> find_libjvm(proc::Maps& maps) {
     }
     return base;
 }
-
-}  // namespace
 
 std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
     Backing backing = Backing::none;

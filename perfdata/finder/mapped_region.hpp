@@ -19,6 +19,9 @@ struct View {
 /// The region file or memfd that the process itself has mapped for writing. Throws Error if out of reach.
 [[nodiscard]] std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps);
 
+/// Where `libjvm.so` starts.
+[[nodiscard]] std::optional<std::uint64_t> find_libjvm(proc::Maps& maps);
+
 /// The region in the private memory of a JVM. Nothing if the process is no JVM; throws Error if it is one
 /// with no region, or out of reach.
 [[nodiscard]] std::optional<Access> open_jvm_memory(const View& view, proc::Maps& maps);

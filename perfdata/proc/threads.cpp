@@ -31,14 +31,24 @@ std::optional<std::string_view> thread_name(int tasks, pid_t thread, ThreadNameB
     return name;
 }
 
-std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept {
-    std::array<char, 1024> buffer{};
-    if (auto line = os::read_start(open_thread_file(tasks, thread, "schedstat").get(), buffer)) {
-        if (const auto time = os::parse_integer<std::int64_t>(os::take_until(*line, ' ')).value_or(0);
-            time > 0) {
-            return std::chrono::nanoseconds{time};
-        }
+std::optional<ThreadTimes> thread_times(int tasks, pid_t thread) noexcept {
+    std::array<char, 96> buffer{};
+    auto line = os::read_start(open_thread_file(tasks, thread, "schedstat").get(), buffer);
+    if (!line) {
+        return std::nullopt;
     }
+    const auto take_time = [&line] {
+        return std::chrono::nanoseconds{
+            os::parse_integer<std::int64_t>(os::take_until(*line, ' ')).value_or(0)};
+    };
+    return ThreadTimes{.ran = take_time(), .waited = take_time()};
+}
+
+std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept {
+    if (const auto times = thread_times(tasks, thread); times && times->ran.count() > 0) {
+        return times->ran;
+    }
+    std::array<char, 1024> buffer{};
     // A kernel without scheduler statistics has no such file, or zeros in it.
     const auto line = os::read_start(open_thread_file(tasks, thread, "stat").get(), buffer);
     const auto stat = line ? parse_stat(*line) : std::nullopt;
@@ -49,12 +59,10 @@ std::optional<std::chrono::nanoseconds> process_cpu_time(pid_t process) noexcept
     return os::read_cpu_clock(os::cpu_clock_of_process(process));
 }
 
-std::optional<int> allowed_cpus(pid_t process) noexcept {
-    std::array<cpu_set_t, 8> mask{};  // the kernel supports up to 8192 CPUs
-    if (::sched_getaffinity(process, sizeof mask, mask.data()) != 0) {
-        return std::nullopt;
-    }
-    return CPU_COUNT_S(sizeof mask, mask.data());
+std::optional<CpuSet> allowed_cpus(pid_t process) noexcept {
+    CpuSet cpus;
+    return ::sched_getaffinity(process, sizeof cpus.mask, cpus.mask.data()) == 0 ? std::optional{cpus}
+                                                                                 : std::nullopt;
 }
 
 }  // namespace perfdata::proc

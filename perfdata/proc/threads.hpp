@@ -1,6 +1,7 @@
 // A process's threads, through its open `/proc/PID/task` directory. Nothing here allocates or throws.
 #pragma once
 
+#include <sched.h>
 #include <sys/types.h>
 
 #include <array>
@@ -37,13 +38,31 @@ using ThreadNameBuffer = std::array<char, 16>;
 [[nodiscard]] std::optional<std::string_view> thread_name(int tasks, pid_t thread,
                                                           ThreadNameBuffer& buffer) noexcept;
 
+/// For how long a thread has run, and has been ready to run without a CPU.
+struct ThreadTimes {
+    std::chrono::nanoseconds ran{}, waited{};
+};
+
+/// Nothing if the thread has gone. A kernel without scheduler statistics gives nothing, or zeros.
+[[nodiscard]] std::optional<ThreadTimes> thread_times(int tasks, pid_t thread) noexcept;
+
 /// The CPU time that a thread has used. Nothing if the thread has gone.
 [[nodiscard]] std::optional<std::chrono::nanoseconds> thread_cpu_time(int tasks, pid_t thread) noexcept;
 
 /// The CPU time of all of a process's threads, past and present. Nothing if the process has gone.
 [[nodiscard]] std::optional<std::chrono::nanoseconds> process_cpu_time(pid_t process) noexcept;
 
-/// On how many CPUs a process's main thread may run. Nothing if the process has gone.
-[[nodiscard]] std::optional<int> allowed_cpus(pid_t process) noexcept;
+/// Some of the machine's CPUs.
+struct CpuSet {
+    std::array<cpu_set_t, 8> mask{};  // the kernel supports up to 8192
+
+    [[nodiscard]] int count() const noexcept { return CPU_COUNT_S(sizeof mask, mask.data()); }
+    [[nodiscard]] bool contains(std::size_t cpu) const noexcept {
+        return CPU_ISSET_S(cpu, sizeof mask, mask.data());
+    }
+};
+
+/// On which CPUs a process's main thread may run. Nothing if the process has gone.
+[[nodiscard]] std::optional<CpuSet> allowed_cpus(pid_t process) noexcept;
 
 }  // namespace perfdata::proc

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "jstat_like/common/target.hpp"
+#include "jstat_like/common/vmid.hpp"
 #include "jstat_like/counters/dump/dump.hpp"
 
 namespace pdstat {

@@ -1,16 +1,16 @@
 #include "jstat_like/counters/dump/dump.hpp"
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/common/sampling.hpp"
-#include "jstat_like/common/target.hpp"
 #include "jstat_like/counters/counter_lines.hpp"
+#include "jstat_like/sources/region_stream.hpp"
+#include "jstat_like/sources/target_word.hpp"
 
 namespace pdstat {
 
 void dump(const DumpOptions& options) {
-    perfdata::Reader reader = open_target(options.target);
-    const auto pid = reader.pid();
-    sample_on_schedule(reader, {}, [&](const perfdata::Snapshot& snapshot) {
+    RegionStream region{resolve_target(options.target)};
+    const auto pid = region.pid();
+    region.play({}, [&](const perfdata::Snapshot& snapshot) {
         const auto counters = sorted_counters(snapshot);
         if (options.json) {
             print(JsonObject{}.add("pid", pid).add("counters", counters_object(counters)).line());

@@ -89,8 +89,8 @@ bool set_value(std::string_view flag, Words& words, Arguments& arguments) {
 
 void take_flags(Words& words, Arguments& arguments) {
     arguments.mode = Mode::raw;
-    for (bool first = true;
-         !words.empty() && words.front().starts_with('-') && !parse_java_integer(words.front());
+    for (bool first = true; !words.empty() && words.front().starts_with('-') && words.front() != "-" &&
+                            !parse_java_integer(words.front());
          first = false) {
         const std::string_view flag = take(words, "");
         if (set_switch(flag, arguments) || set_value(flag, words, arguments)) {

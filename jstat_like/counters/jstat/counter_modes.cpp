@@ -4,11 +4,11 @@
 
 #include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/common/sampling.hpp"
-#include "jstat_like/common/target.hpp"
 #include "jstat_like/counters/counter_lines.hpp"
 #include "jstat_like/counters/jstat/name_pattern.hpp"
 #include "jstat_like/counters/jstat/rows.hpp"
+#include "jstat_like/sources/region_stream.hpp"
+#include "jstat_like/sources/target_word.hpp"
 #include "perfdata/reader/prologue_entries.hpp"
 
 namespace pdstat::jstat {
@@ -139,8 +139,8 @@ private:
 
 void print_counters(const Arguments& arguments) {
     const NamePattern pattern{arguments.pattern.value_or("")};
-    perfdata::Reader reader = open_vmid(arguments.vmid);
-    sample_on_schedule(reader, {}, [&](const Snapshot& snapshot) {
+    RegionStream region{resolve_target(arguments.vmid)};
+    region.play({}, [&](const Snapshot& snapshot) {
         const std::vector<Entry> counters = select(snapshot, arguments, pattern);
         if (arguments.mode == Mode::list) {
             std::string lines;
@@ -159,11 +159,10 @@ void print_counters(const Arguments& arguments) {
 
 void sample_counters(const Arguments& arguments) {
     RawSampling sampling{arguments};
-    perfdata::Reader reader = open_vmid(arguments.vmid);
-    print(sampling.begin(reader.sample()));
+    RegionStream region{resolve_target(arguments.vmid)};
+    print(sampling.begin(region.sample()));
     if (sampling.has_columns()) {
-        sample_on_schedule(reader, arguments.schedule,
-                           [&](const Snapshot& snapshot) { print(sampling.next(snapshot)); });
+        region.play(arguments.schedule, [&](const Snapshot& snapshot) { print(sampling.next(snapshot)); });
     }
 }
 

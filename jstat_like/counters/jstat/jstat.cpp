@@ -6,13 +6,13 @@
 #include <set>
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/common/sampling.hpp"
-#include "jstat_like/common/target.hpp"
 #include "jstat_like/counters/jstat/columns.hpp"
 #include "jstat_like/counters/jstat/counter_modes.hpp"
 #include "jstat_like/counters/jstat/name_pattern.hpp"
 #include "jstat_like/counters/jstat/options_file.hpp"
 #include "jstat_like/counters/jstat/rows.hpp"
+#include "jstat_like/sources/region_stream.hpp"
+#include "jstat_like/sources/target_word.hpp"
 #include "perfdata/proc/process.hpp"
 
 namespace pdstat::jstat {
@@ -88,8 +88,8 @@ void print_table(const Arguments& arguments) {
     }
     Rows rows{arguments, std::move(headings)};
     std::vector<Cell> cells(columns.size());
-    perfdata::Reader reader = open_vmid(arguments.vmid);
-    sample_on_schedule(reader, arguments.schedule, [&](const perfdata::Snapshot& snapshot) {
+    RegionStream region{resolve_target(arguments.vmid)};
+    region.play(arguments.schedule, [&](const perfdata::Snapshot& snapshot) {
         for (std::size_t at = 0; at < columns.size(); ++at) {
             cells[at] = make_cell(columns[at].formula.evaluate(snapshot), columns[at].decimals);
         }
@@ -98,6 +98,10 @@ void print_table(const Arguments& arguments) {
 }
 
 }  // namespace
+
+bool is_mode_name(std::string_view word) {
+    return word == "snap" || word == "list" || word == "options" || columns_of(word, false);
+}
 
 void run(const Arguments& arguments) {
     switch (arguments.mode) {

@@ -4,6 +4,9 @@
 
 namespace pdstat::jstat {
 
+/// Whether `-WORD` is one of the built-in tables or modes.
+[[nodiscard]] bool is_mode_name(std::string_view word);
+
 /// Does what jstat does, in every mode but `help` and `version`. Throws Error.
 void run(const Arguments& arguments);
 

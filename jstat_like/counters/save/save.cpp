@@ -12,8 +12,8 @@
 #include <filesystem>
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/common/sampling.hpp"
-#include "jstat_like/common/target.hpp"
+#include "jstat_like/sources/region_stream.hpp"
+#include "jstat_like/sources/target_word.hpp"
 #include "perfdata/finder/location.hpp"
 #include "perfdata/os/text.hpp"
 
@@ -80,16 +80,16 @@ void save(const SaveOptions& options) {
     if (to_stdout && stdout_is_terminal()) {
         refuse_to_save("a terminal", "a region is binary; redirect standard output, or name a file");
     }
-    perfdata::Reader reader = open_target(options.target);
-    sample_on_schedule(reader, {}, [&](const perfdata::Snapshot& snapshot) {
+    RegionStream region{resolve_target(options.target)};
+    region.play({}, [&](const perfdata::Snapshot& snapshot) {
         if (snapshot.freshness() == perfdata::Freshness::torn) {
             refuse_to_save(options.file,
                            "there is no consistent copy to take; `pdstat dump` shows the values as they are",
                            Errc::bad_region);
         }
-        std::string region{reinterpret_cast<const char*>(snapshot.bytes().data()), snapshot.bytes().size()};
-        region.resize(snapshot.capacity());
-        to_stdout ? print(region) : write_file(options, region);
+        std::string copy{reinterpret_cast<const char*>(snapshot.bytes().data()), snapshot.bytes().size()};
+        copy.resize(snapshot.capacity());
+        to_stdout ? print(copy) : write_file(options, copy);
     });
 }
 

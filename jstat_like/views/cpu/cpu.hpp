@@ -1,17 +1,10 @@
 #pragma once
 
-#include <string>
+#include "jstat_like/views/stream_options.hpp"
 
 namespace pdstat {
 
-/// The words as they were typed; an empty one was not given.
-struct CpuOptions {
-    std::string target, interval, count;
-    bool json = false;
-    bool csv = false;
-};
-
-/// Runs `pdstat cpu`.
-void show_cpu(const CpuOptions& options);
+/// Runs `pdstat cpu`. Throws Error.
+void show_cpu(const StreamOptions& options);
 
 }  // namespace pdstat

@@ -1,1 +1,1 @@
-pdstat_sources += files('cpu.cpp', 'records.cpp', 'table.cpp')
+pdstat_sources += files('cpu.cpp')

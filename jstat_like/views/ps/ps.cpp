@@ -1,24 +1,19 @@
 #include "jstat_like/views/ps/ps.hpp"
 
 #include <fmt/format.h>
+#include <perfdata/error.hpp>
 
 #include <map>
 
-#include "jstat_like/common/json.hpp"
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/common/process_name.hpp"
-#include "perfdata/finder/watcher.hpp"
-#include "perfdata/format/names.hpp"
+#include "jstat_like/sources/open.hpp"
+#include "jstat_like/views/table.hpp"
 
-namespace pdstat {
+namespace pdstat::ps {
 namespace {
 
-namespace names = perfdata::names;
-using perfdata::finder::Process;
-using perfdata::finder::Skipped;
-
-constexpr std::string_view ps_usage = R"(List the processes that publish counters, as jps does
-Usage: pdstat ps [-q] [-mlvV] [--json]
+constexpr std::string_view usage = R"(List the processes that can be read, as jps does
+Usage: pdstat ps [-q] [-mlvV] [--json | --csv]
 
 Options:
   -q       Only pids
@@ -26,7 +21,8 @@ Options:
   -l       The main class or jar in full
   -v       Add the JVM's options
   -V       Add the options from a flags file
-  --json   One object a line, with all of these, the user and the whole command line
+  --json   One object a line, with all of these, the service name, the user and the whole command line
+  --csv    The same as comma-separated values
 
 Examples:
   pdstat ps -lm
@@ -36,7 +32,7 @@ Examples:
 struct Options {
     std::string letters;  // of m, l, v and V
     bool quiet = false;
-    bool json = false;
+    RowFormat format = RowFormat::table;
     bool help = false;
 
     [[nodiscard]] bool has(char letter) const { return letters.find(letter) != std::string::npos; }
@@ -60,8 +56,8 @@ Options parse(std::span<const std::string_view> words) {
         if (word.starts_with("-J")) {
             continue;
         }
-        if (word == "--json") {
-            options.json = true;
+        if (word == "--json" || word == "--csv") {
+            options.format = word == "--json" ? RowFormat::json : RowFormat::csv;
         } else if (has_host) {
             refuse("invalid argument count; see `pdstat ps --help`");
         } else if (word == "-?" || word == "-h" || word == "-help" || word == "--help") {
@@ -92,88 +88,102 @@ std::string on_one_line(std::string_view text) {
     return line;
 }
 
-/// What follows the pid.
-std::string description(const perfdata::Snapshot& snapshot, const Options& options) {
-    std::string text{options.has('l') ? long_name(snapshot) : short_name(snapshot)};
+/// What follows the pid. A process that jps would not list gets a line like its.
+std::string jps_text(const Sample& sample, const Launch& launch, const Options& options) {
+    const JpsLine line = launch.jps.value_or(JpsLine{sample.description.short_name, launch.main.value_or(""),
+                                                     launch.arguments.value_or(""), "", ""});
+    std::string text = options.has('l') ? line.long_name : line.short_name;
     const auto add = [&](char letter, std::string_view part) {
         if (options.has(letter) && !part.empty()) {
             text.append(" ").append(part);
         }
     };
-    const std::string_view command = snapshot.text(names::command).value_or(unknown_text);
-    add('m', command == unknown_text ? command : arguments_of(command));
-    add('v', on_one_line(snapshot.text(names::vm_arguments).value_or(unknown_text)));
-    add('V', snapshot.text(names::vm_flags).value_or(unknown_text));
+    add('m', line.arguments);
+    add('v', on_one_line(line.options));
+    add('V', line.flags);
     return for_stdout(text);
 }
 
-/// The arguments, taken from the command line where the counter holds only their start.
-std::optional<std::string> whole_arguments(const Process& process) {
-    constexpr std::size_t longest_counter = 1024;
-    const auto command = process.snapshot.text(names::command);
-    if (!command) {
-        return std::nullopt;
+std::vector<Field> fields_of(const Sample& sample, const Launch& launch) {
+    const auto if_known = [](const std::string& text) {
+        return text.empty() ? std::nullopt : std::optional{text};
+    };
+    const Description& about = sample.description;
+    return {
+        field("pid", std::int64_t{sample.key.pid}),
+        field("name", if_known(about.short_name)),
+        field("service_name", if_known(about.service_name)),
+        field("runtime", if_known(about.runtime)),
+        field("main", launch.main),
+        field("arguments", launch.arguments),
+        field("jvm_options", launch.options),
+        field("jvm_options_are_cut", launch.options ? std::optional{launch.options_are_cut} : std::nullopt),
+        field("jvm_flags", launch.flags),
+        field("user", if_known(about.user)),
+        field("container_id", if_known(about.container_id)),
+        field("pod_uid", if_known(about.pod_uid)),
+        {.key = "command_line", .value = launch.command_line}};
+}
+
+/// A process of the listing.
+struct Listed {
+    const Sample* sample = nullptr;
+    const Skipped* skipped = nullptr;
+};
+
+std::string line_of(pid_t pid, const Listed& listed, const Options& options, RowPrinter& printer) {
+    const Launch none;
+    const Launch& launch = listed.sample != nullptr && listed.sample->launch ? *listed.sample->launch : none;
+    if (options.format == RowFormat::table) {
+        if (options.quiet) {
+            return fmt::format("{}\n", pid);
+        }
+        return fmt::format("{} {}\n", pid,
+                           listed.sample != nullptr ? jps_text(*listed.sample, launch, options)
+                                                    : "-- process information unavailable");
     }
-    const std::string_view arguments = arguments_of(*command);
-    const std::string line = fmt::to_string(fmt::join(process.command_line, " "));
-    const std::size_t at = command->size() == longest_counter ? line.find(*command) : std::string::npos;
-    return std::string{at == std::string::npos ? arguments : arguments_of(std::string_view{line}.substr(at))};
-}
-
-std::string json_line(const Process& process) {
-    const perfdata::Snapshot& snapshot = process.snapshot;
-    const bool is_named = snapshot.text(names::command).has_value();
-    return JsonObject{}
-        .add("pid", process.pid)
-        .add("name", is_named ? std::optional{short_name(snapshot)} : std::nullopt)
-        .add("main", is_named ? std::optional{long_name(snapshot)} : std::nullopt)
-        .add("arguments", whole_arguments(process))
-        .add("jvm_options", snapshot.text(names::vm_arguments))
-        .add("jvm_flags", snapshot.text(names::vm_flags))
-        .add("user", perfdata::proc::user_name(process.user))
-        .add("command_line", process.command_line)
-        .line();
-}
-
-std::string line(const Process& process, const Options& options) {
-    return options.json ? json_line(process)
-                        : fmt::format("{} {}\n", process.pid, description(process.snapshot, options));
-}
-
-std::string line(const Skipped& skipped, const Options& options) {
-    return options.json ? JsonObject{}.add("pid", skipped.pid).add("error", skipped.error.what()).line()
-                        : fmt::format("{} -- process information unavailable\n", skipped.pid);
-}
-
-std::string pid_line(pid_t pid, const Options& options) {
-    return options.json ? JsonObject{}.add("pid", pid).line() : fmt::format("{}\n", pid);
+    // CSV has the same columns in every row.
+    const bool is_csv = options.format == RowFormat::csv;
+    std::vector<Field> row{field("pid", std::int64_t{pid})};
+    if (!options.quiet && (listed.sample != nullptr || is_csv)) {
+        row = fields_of(listed.sample != nullptr ? *listed.sample : Sample{.key = {.pid = pid}}, launch);
+    }
+    if (!options.quiet && (listed.skipped != nullptr || is_csv)) {
+        row.push_back(field(
+            "error", listed.skipped != nullptr ? std::optional{listed.skipped->message} : std::nullopt));
+    }
+    return printer.lines(row);
 }
 
 }  // namespace
 
-void run_ps(std::span<const std::string_view> words) {
+void run(std::span<const std::string_view> words, Listing listing) {
     const Options options = parse(words);
     if (options.help) {
-        print(ps_usage);
+        print(usage);
         return;
     }
     // A name is sound even in the middle of a tick, so a publisher is hardly waited for.
-    perfdata::finder::Watcher watcher{{.limits = {.patience = std::chrono::milliseconds{16}, .start_up = {}},
-                                       .command_lines = options.json}};
-    const perfdata::finder::Listing& listing = watcher.refresh();
-    std::map<pid_t, std::string> lines;
-    const auto add = [&](const auto& processes) {
-        for (const auto& process : processes) {
-            lines[process.pid] = options.quiet ? pid_line(process.pid, options) : line(process, options);
+    const Wanted wanted{.names = options.format != RowFormat::table,
+                        .patience = std::chrono::milliseconds{16}};
+    const Frame frame = open_host(wanted)->read().value_or(Frame{});
+    std::map<pid_t, Listed> processes;
+    for (const Sample& sample : frame.samples) {
+        if (listing == Listing::all || (sample.launch && sample.launch->jps)) {
+            processes[sample.key.pid].sample = &sample;
         }
-    };
-    add(listing.processes);
-    add(listing.skipped);
+    }
+    for (const Skipped& skipped : frame.skipped) {
+        if (listing == Listing::all || skipped.has_region) {
+            processes[skipped.pid].skipped = &skipped;
+        }
+    }
+    RowPrinter printer{options.format};
     std::string text;
-    for (const auto& entry : lines) {
-        text += entry.second;
+    for (const auto& [pid, listed] : processes) {
+        text += line_of(pid, listed, options, printer);
     }
     print(text);
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::ps

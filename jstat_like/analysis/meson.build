@@ -1,0 +1,1 @@
+pdstat_sources += files('pause_summary.cpp', 'rates.cpp', 'saturation.cpp')

@@ -1,0 +1,39 @@
+// What a JVM's collections have left in its heap, and have moved.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "jstat_like/runtimes/counters.hpp"
+#include "jstat_like/runtimes/hotspot/pause_tracker.hpp"
+
+namespace pdstat::hotspot {
+
+/// Needs only the counters, so it works without the right to trace.
+class HeapHistory {
+public:
+    /// Takes in each look, between samples too. Gives the bytes in use after the pause that ended last, if
+    /// `ended` has that pause and the counters show them.
+    MaybeFigure<Bytes> update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks,
+                              const NewPauses& ended);
+
+    /// Sets the heap's `used_after_gc`, and `live`, `live_readings` and `promoted`.
+    void report(RuntimeMemory& memory) const;
+
+private:
+    void update_concurrent(const Counters& counters, const Jvm& jvm, const StopClocks& clocks);
+    void begin(const Counters& counters, const Jvm& jvm, const StopClocks& clocks);
+    void take_collection(const Jvm& jvm, const StopClocks& clocks, CollectorIndex index,
+                         Figure<Bytes> in_use);
+    void take_live(Figure<Bytes> live);
+
+    bool has_begun_ = false;
+    MaybeFigure<Bytes> after_gc_, live_, promoted_;
+    std::int64_t live_readings_ = 0;
+    std::optional<Bytes> old_used_;            // at the latest look outside a pause
+    std::optional<Bytes> least_since_remark_;  // of G1
+    std::int64_t remarks_ = 0;
+    std::int64_t cycle_marks_ = 0;  // of a concurrent collector, when `after_gc_` was taken
+};
+
+}  // namespace pdstat::hotspot

@@ -1,0 +1,191 @@
+#include "jstat_like/runtimes/hotspot/hotspot.hpp"
+
+#include <utility>
+
+#include "jstat_like/runtimes/application_counters.hpp"
+#include "jstat_like/runtimes/hotspot/allocation.hpp"
+#include "jstat_like/runtimes/hotspot/heap_history.hpp"
+#include "jstat_like/runtimes/hotspot/java_names.hpp"
+#include "jstat_like/runtimes/hotspot/pools.hpp"
+#include "jstat_like/runtimes/hotspot/thread_roles.hpp"
+#include "jstat_like/runtimes/pause_queue.hpp"
+#include "jstat_like/runtimes/region_figures.hpp"
+#include "perfdata/format/hotspot_names.hpp"
+
+namespace pdstat::hotspot {
+namespace {
+
+namespace names = perfdata::names;
+
+/// Whether the management bean of that name counts what the counters do.
+bool has_matching_bean(const Jvm& jvm, std::size_t index) {
+    // G1's bean for the pauses of its cycles came with JDK 20. CMS's counts whole cycles.
+    const bool differs = (jvm.has(GcFamily::g1) && index == cycle_collector && jvm.version < 20) ||
+                         (jvm.gc.name == "CMS" && index != young_collector);
+    return !jvm.gc.collections.at(index).empty() && !differs;
+}
+
+class HotSpotRuntime final : public Runtime {
+public:
+    HotSpotRuntime(const Look& look, const Wanted& wanted)
+        : wanted_{wanted},
+          jvm_{identify_jvm(Counters{*look.region})},
+          threads_{[this](auto name, auto older_threads) {
+              return thread_role(jvm_.gc.family, name, older_threads);
+          }} {}
+
+    bool describe(const Look& look, Description& description, Launch& launch) override {
+        const Counters counters{*look.region};
+        jvm_ = identify_jvm(counters);
+        return describe_jvm(look.pid, counters, jvm_, description, launch);
+    }
+
+    void read(const Look& look, Sample& sample) override {
+        const Counters counters{*look.region};
+        const auto initialised = counters.wall_time(names::init_done_time);
+        sample.started = initialised ? initialised : counters.wall_time(names::start_time);
+        if (look.pid == 0) {
+            sample.uptime = counters.time(names::uptime);
+        }
+        if (wanted_.cpu || wanted_.memory || wanted_.pauses) {
+            follow(look);
+        }
+        if (wanted_.cpu) {
+            read_cpu(counters, look, sample.cpu);
+            read_stops(counters, sample);
+        }
+        if (wanted_.memory) {
+            read_memory(counters, look, sample.memory);
+        }
+        if (wanted_.pauses && look.pid != 0) {
+            sample.pauses = pauses_.take();
+            sample.gc_shows_as_safepoints = !collectors_are_complete_ && !jvm_.has(GcFamily::epsilon);
+        }
+        if (wanted_.activity) {
+            sample.java = java_.read(counters);
+            application_.read(counters, sample.application);
+        }
+    }
+
+    void follow(const Look& look) override {
+        const Counters counters{*look.region};
+        const StopClocks clocks = read_stop_clocks(counters, jvm_, look);
+        collectors_are_complete_ = clocks.collectors_are_complete;
+        const std::int64_t safepoints_before = stops_.stops().safepoints.value_or(0);
+        stops_.update(clocks, look,
+                      jvm_.has(GcFamily::zgc) && counters.text(names::cause) == "Allocation Stall");
+        pace_.update(look.time, stops_.stops().safepoints.value_or(0) - safepoints_before);
+        // A collector sets the heap's counters after its own, while the world is still stopped.
+        const bool is_between_counters =
+            stops_.is_at_safepoint() && !clocks.pause_began() && !std::exchange(has_put_off_, true);
+        if ((wanted_.memory || wanted_.pauses) && !is_between_counters) {
+            has_put_off_ = false;
+            follow_collections(counters, clocks, look);
+        }
+    }
+
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> follow_period() const override {
+        const bool is_needed = wanted_.memory || wanted_.pauses || (wanted_.cpu && jvm_.has(GcFamily::zgc));
+        return is_needed ? std::optional{pace_.period()} : std::nullopt;
+    }
+
+private:
+    void follow_collections(const Counters& counters, const StopClocks& clocks, const Look& look) {
+        NewPauses ended = tracker_.update(counters, jvm_, clocks, look);
+        if (const auto heap_after = history_.update(counters, jvm_, clocks, ended)) {
+            ended.pauses.back().heap_after = heap_after;
+        }
+        if (wanted_.memory) {
+            metadata_.update(counters, clocks);
+            buffer_allocation_.update(counters, clocks, ended, look);
+        }
+        if (wanted_.pauses) {
+            if (auto others = tracker_.other_safepoints(clocks, ended, stops_.is_at_safepoint(), look)) {
+                pauses_.add(std::move(*others));
+            }
+            for (Pause& pause : ended.pauses) {
+                pauses_.add(std::move(pause));
+            }
+        }
+    }
+
+    void read_cpu(const Counters& counters, const Look& look, CpuTimes& cpu) {
+        if (look.pid == 0) {
+            // HotSpot's own groups, where it has any, leave out the threads of the other collectors.
+            cpu.groups = group_counters_.read(counters, false);
+            if (jvm_.has(GcFamily::serial) || jvm_.has(GcFamily::parallel) || jvm_.has(GcFamily::g1)) {
+                sum_groups(cpu);
+            }
+            return;
+        }
+        threads_.update(look);
+        cpu.groups = threads_.groups(expected_groups(jvm_.gc.family));
+        if (has_found_collector(jvm_, threads_)) {
+            sum_groups(cpu);
+        }
+    }
+
+    void read_stops(const Counters& counters, Sample& sample) {
+        sample.stops = stops_.stops();
+        if (!jvm_.has(GcFamily::zgc)) {
+            sample.stops.allocation_stalled.reset();
+        }
+        // Shenandoah's counters count each phase of a cycle as a collection.
+        for (std::size_t index = 0; index < collector_count && !jvm_.has(GcFamily::shenandoah); ++index) {
+            if (auto collections = collections_.read(counters, index, false)) {
+                collections->name = collector_name(counters, jvm_, index);
+                collections->in_runtime_api = has_matching_bean(jvm_, index);
+                add_collections(std::move(*collections), sample.collections);
+            }
+        }
+    }
+
+    void read_memory(const Counters& counters, const Look& look, RuntimeMemory& memory) {
+        if (look.pid != 0 && !fields_) {
+            fields_ = VmFields::of_process(look.pid);
+        }
+        LiveSizes live;
+        if (fields_) {
+            const ProcessMemory process{look.pid};
+            live = read_live_sizes(process.memory(), *fields_, jvm_);
+            memory.allocated = thread_allocation_.read(process, *fields_, counters);
+        }
+        if (!memory.allocated && !jvm_.has(GcFamily::shenandoah)) {
+            memory.allocated = buffer_allocation_.total();
+        }
+        read_heap_pools(counters, jvm_, live, memory);
+        metadata_.read(counters, live, memory);
+        history_.report(memory);
+    }
+
+    Wanted wanted_;
+    Jvm jvm_;
+
+    ThreadGroupMeter threads_;
+    GroupCounters group_counters_;
+    StopMeter stops_;
+    CollectionCounters collections_;
+    bool collectors_are_complete_ = false;
+
+    FollowPace pace_;
+    PauseTracker tracker_;
+    PauseQueue pauses_;
+    bool has_put_off_ = false;
+
+    std::optional<VmFields> fields_;
+    HeapHistory history_;
+    MetadataPools metadata_;
+    ThreadAllocation thread_allocation_;
+    BufferAllocation buffer_allocation_;
+
+    JavaCounters java_;
+    ApplicationCounters application_;
+};
+
+}  // namespace
+
+std::unique_ptr<Runtime> recognise(const Look& look, const Wanted& wanted) {
+    return look.region != nullptr ? std::make_unique<HotSpotRuntime>(look, wanted) : nullptr;
+}
+
+}  // namespace pdstat::hotspot

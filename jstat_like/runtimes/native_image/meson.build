@@ -1,0 +1,1 @@
+pdstat_sources += files('native_image.cpp')

@@ -1,0 +1,1 @@
+pdstat_sources += files('pause_lengths.cpp', 'published.cpp', 'spaces.cpp')

@@ -1,0 +1,162 @@
+#include "jstat_like/sources/guard.hpp"
+
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "jstat_like/common/output.hpp"
+#include "perfdata/os/cpu_clock.hpp"
+#include "perfdata/os/file.hpp"
+#include "perfdata/os/signals.hpp"
+
+namespace pdstat {
+namespace {
+
+/// How long one step may hold up the rest.
+constexpr std::chrono::milliseconds slow_step{20};
+
+struct Loop {
+    std::size_t count = 0;
+    std::function<void(std::size_t)> step;
+
+    std::mutex mutex;
+    std::condition_variable finished;
+    std::size_t next = 0;
+    std::vector<std::size_t> running;
+
+    [[nodiscard]] bool is_finished() const { return next == count && running.empty(); }
+
+    void work() {
+        std::unique_lock lock{mutex};
+        while (next < count) {
+            const std::size_t mine = running.emplace_back(next++);
+            lock.unlock();
+            step(mine);
+            lock.lock();
+            std::erase(running, mine);
+        }
+        lock.unlock();
+        finished.notify_one();
+    }
+};
+
+/// False at the limit of threads, which a JVM that leaks them may well have reached for us.
+bool add_worker(const std::shared_ptr<Loop>& loop) try {
+    const perfdata::os::SignalsBlocked blocked;
+    std::thread{[loop] { loop->work(); }}.detach();
+    return true;
+} catch (const std::system_error&) {
+    return false;
+}
+
+/// Among how many threads to share that many steps. A thread costs as much to start as several do to run.
+std::size_t threads_for(std::size_t count) {
+    const std::size_t useful = std::min<std::size_t>(count / 48, 4);
+    return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
+}
+
+/// The thread behind every HangAlarm. It sleeps on a timer that runs only while there is one.
+class Watchdog {
+public:
+    Watchdog() {
+        try {
+            const perfdata::os::SignalsBlocked blocked;
+            std::thread{[this, clock = perfdata::os::own_cpu_clock()] { watch(clock); }}.detach();
+        } catch (const std::system_error&) {
+            timer_ = {};  // at the limit of threads, an unguarded reading is better than none
+        }
+    }
+
+    void start(std::string_view target) {
+        const std::scoped_lock lock{mutex_};
+        target_ = target;
+        set_timer(look_period);
+    }
+
+    void stop() { set_timer({}); }
+
+private:
+    static constexpr std::chrono::nanoseconds look_period = hang_limit / 5;
+
+    void set_timer(std::chrono::nanoseconds period) const {
+        const timespec time{.tv_sec = 0, .tv_nsec = period.count()};
+        const itimerspec setting{.it_interval = time, .it_value = time};
+        ::timerfd_settime(timer_.get(), 0, &setting, nullptr);
+    }
+
+    /// A blocked thread uses no CPU. Time is counted in looks, so that none passes while we are stopped too.
+    void watch(clockid_t reader_clock) {
+        std::optional<std::chrono::nanoseconds> used;
+        std::chrono::nanoseconds blocked{};
+        for (std::uint64_t expirations = 0; ::read(timer_.get(), &expirations, sizeof expirations) > 0;) {
+            const auto now = perfdata::os::read_cpu_clock(reader_clock);
+            blocked = now && std::exchange(used, now) == now ? blocked + look_period : blocked.zero();
+            if (blocked >= hang_limit) {
+                const std::scoped_lock lock{mutex_};
+                report(target_ + ": " + std::string{hang_message});
+                // The kernel may keep a blocked thread for ever, and whoever reads our output need not wait.
+                ::close(STDOUT_FILENO);
+                ::close(STDERR_FILENO);
+                std::_Exit(EXIT_FAILURE);
+            }
+        }
+    }
+
+    perfdata::os::Descriptor timer_{::timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC)};
+    std::mutex mutex_;
+    std::string target_;
+};
+
+Watchdog& watchdog() {
+    static auto* const only = new Watchdog;  // its thread outlives main()
+    return *only;
+}
+
+}  // namespace
+
+HangAlarm::HangAlarm(std::string_view target) { watchdog().start(target); }
+
+HangAlarm::~HangAlarm() { watchdog().stop(); }
+
+std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
+                                      std::function<void(std::size_t)> step) {
+    const auto loop = std::make_shared<Loop>();
+    loop->count = count;
+    loop->step = std::move(step);
+    std::size_t workers = 0;
+    for (const std::size_t wanted = threads_for(count); workers < wanted && add_worker(loop);) {
+        ++workers;
+    }
+    if (workers == 0) {
+        loop->work();
+    }
+
+    std::unique_lock lock{loop->mutex};
+    std::size_t seen = 0;
+    // Counted in waits, so that time for which we were all stopped or throttled is not held against a step.
+    std::chrono::milliseconds idle{0};
+    while (!loop->finished.wait_for(lock, slow_step, [&] { return loop->is_finished(); })) {
+        if (loop->next != seen) {
+            seen = loop->next;
+            idle = {};
+        } else if (loop->next < count && loop->running.size() == workers) {
+            workers += add_worker(loop) ? 1U : 0U;
+        } else if (idle += slow_step; loop->next == count && idle >= limit) {
+            break;
+        }
+    }
+
+    return loop->running;
+}
+
+}  // namespace pdstat

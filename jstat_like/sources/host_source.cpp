@@ -1,0 +1,223 @@
+// Every process on this machine.
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <utility>
+
+#include "jstat_like/sources/guard.hpp"
+#include "jstat_like/sources/open.hpp"
+#include "jstat_like/sources/process_probe.hpp"
+#include "perfdata/proc/process.hpp"
+
+namespace pdstat {
+namespace {
+
+using perfdata::Errc;
+using perfdata::Error;
+
+/// A process that has given a sample, or may yet.
+struct Member {
+    std::unique_ptr<ProcessProbe> probe{};
+    std::optional<ProcessKey> key{};  // of its latest sample
+};
+
+/// The work on one pid. A thread that hangs touches only its own visit.
+struct Visit {
+    pid_t pid = 0;
+    Member member{};
+    std::unique_ptr<Sample> sample{};
+    std::unique_ptr<Skipped> skipped{};
+    std::unique_ptr<Ended> ended{};
+    std::atomic_flag is_over{};
+};
+
+/// One pass over some processes. A thread that hangs keeps it alive.
+class Round {
+public:
+    Round(std::size_t count, const Wanted& wanted, std::shared_ptr<HostReadings> host)
+        : visits(count), wanted_{wanted}, host_{std::move(host)} {}
+
+    void take_sample(Visit& visit) {
+        // The pid of a member that has ended may already be another process's.
+        const bool was_known = visit.member.probe != nullptr;
+        attempt(visit);
+        if (was_known && !visit.member.probe && !visit.skipped) {
+            attempt(visit);
+        }
+    }
+
+    std::vector<Visit> visits;
+
+private:
+    void attempt(Visit& visit) try {
+        auto& [probe, key] = visit.member;
+        if (!probe) {
+            const perfdata::reader::Limits limits{
+                .bytes = wanted_.most_region_bytes, .patience = wanted_.patience, .start_up = {}};
+            probe = ProcessProbe::find(visit.pid, wanted_, limits, temp_files_);
+        }
+        if (probe) {
+            visit.sample = std::make_unique<Sample>(probe->sample(*host_));
+            if (const auto before = std::exchange(key, visit.sample->key); before && before != key) {
+                visit.ended = std::make_unique<Ended>(Ended{*before});
+            }
+        }
+    } catch (const Error& error) {
+        if (error.code() == Errc::no_such_process || error.code() == Errc::no_region) {
+            let_go(visit);
+        } else {
+            skip(visit, reason_for(error), error.what());
+        }
+    } catch (const std::exception& error) {
+        skip(visit, SkipReason::unreadable, error.what());
+    }
+
+    void let_go(Visit& visit) {
+        if (const Member member = std::exchange(visit.member, {}); member.key) {
+            visit.ended = std::make_unique<Ended>(member.probe->ending(*host_));
+            if (member.probe->runs_same_program()) {
+                skip(visit, SkipReason::vanished, "its counters have vanished");
+            }
+        }
+    }
+
+    static void skip(Visit& visit, SkipReason reason, std::string message) {
+        visit.skipped = std::make_unique<Skipped>(Skipped{.pid = visit.pid,
+                                                          .reason = reason,
+                                                          .message = std::move(message),
+                                                          .has_region = reason != SkipReason::unsupported});
+    }
+
+    Wanted wanted_;
+    std::shared_ptr<HostReadings> host_;
+    perfdata::finder::TempFiles temp_files_;
+};
+
+class HostSource final : public FrameSource {
+public:
+    explicit HostSource(const Wanted& wanted) : wanted_{wanted} {}
+
+    std::optional<Frame> read() override {
+        std::vector<pid_t> pids = perfdata::proc::list_processes();
+        if (pids.empty()) {
+            throw Error{Errc::system, "cannot list processes; mount /proc"};
+        }
+        Frame frame{.time = std::chrono::system_clock::now()};
+        take_back_returned(frame);
+        // A member that is no longer listed is visited too, to learn how it ended.
+        const auto listed = static_cast<std::ptrdiff_t>(pids.size());
+        for (const auto& [pid, member] : members_) {
+            if (!std::binary_search(pids.begin(), pids.begin() + listed, pid)) {
+                pids.push_back(pid);
+            }
+        }
+        std::erase_if(pids, [this](pid_t pid) { return hanging_.contains(pid); });
+
+        host_->begin_frame();
+        frame.samples.reserve(members_.size());
+        visit_all(
+            pids, [](Round& round, Visit& visit) { round.take_sample(visit); },
+            [&frame](Visit& visit) { collect(visit, frame); });
+        for (const auto& [pid, visit] : hanging_) {
+            frame.skipped.push_back(
+                {.pid = pid, .reason = SkipReason::hanging, .message = std::string{hang_message}});
+        }
+        std::ranges::sort(frame.skipped, {}, &Skipped::pid);
+        return frame;
+    }
+
+    Clock::time_point follow() override {
+        if (const auto now = Clock::now(); now >= follow_due_) {
+            std::vector<pid_t> pids;
+            for (const auto& [pid, member] : members_) {
+                if (member.probe->follow_due() <= now) {
+                    pids.push_back(pid);
+                }
+            }
+            visit_all(
+                pids, [](Round& /*round*/, Visit& visit) { visit.member.probe->follow(); },
+                [](Visit& /*visit*/) {});
+        }
+        return follow_due_;
+    }
+
+private:
+    static void collect(Visit& visit, Frame& frame) {
+        if (visit.sample) {
+            frame.samples.push_back(std::move(*std::exchange(visit.sample, nullptr)));
+        }
+        if (visit.skipped) {
+            frame.skipped.push_back(std::move(*visit.skipped));
+        }
+        if (visit.ended) {
+            frame.ended.push_back(std::move(*visit.ended));
+        }
+    }
+
+    /// Does `work` for each pid under the guard, and gives `use` each visit that did not hang.
+    void visit_all(const std::vector<pid_t>& pids, void (*work)(Round&, Visit&),
+                   const std::function<void(Visit&)>& use) {
+        const auto round = std::make_shared<Round>(pids.size(), wanted_, host_);
+        for (std::size_t at = 0; at < pids.size(); ++at) {
+            round->visits[at].pid = pids[at];
+            if (auto known = members_.extract(pids[at])) {
+                round->visits[at].member = std::move(known.mapped());
+            }
+        }
+        const std::vector<std::size_t> stuck =
+            guarded_loop(pids.size(), hang_limit, [round, work](std::size_t at) {
+                Visit& visit = round->visits[at];
+                work(*round, visit);
+                if (visit.member.probe) {
+                    visit.member.probe->close();
+                }
+                visit.is_over.test_and_set();
+            });
+        for (std::size_t at = 0; at < pids.size(); ++at) {
+            Visit& visit = round->visits[at];
+            if (std::ranges::binary_search(stuck, at)) {
+                hanging_.emplace(visit.pid, std::shared_ptr<Visit>{round, &visit});
+            } else {
+                use(visit);
+                keep(visit);
+            }
+        }
+        follow_due_ = Clock::time_point::max();
+        for (const auto& [pid, member] : members_) {
+            follow_due_ = std::min(follow_due_, member.probe->follow_due());
+        }
+    }
+
+    void keep(Visit& visit) {
+        if (visit.member.probe) {
+            members_.emplace(visit.pid, std::move(visit.member));
+        }
+    }
+
+    /// A visit that has stopped hanging has a sample that is too old to use.
+    void take_back_returned(Frame& frame) {
+        std::erase_if(hanging_, [&](const auto& entry) {
+            Visit& visit = *entry.second;
+            if (!visit.is_over.test()) {
+                return false;
+            }
+            visit.sample.reset();
+            visit.skipped.reset();
+            collect(visit, frame);
+            keep(visit);
+            return true;
+        });
+    }
+
+    Wanted wanted_;
+    std::shared_ptr<HostReadings> host_ = std::make_shared<HostReadings>();
+    std::map<pid_t, Member> members_;
+    std::map<pid_t, std::shared_ptr<Visit>> hanging_;
+    Clock::time_point follow_due_ = Clock::time_point::max();
+};
+
+}  // namespace
+
+std::unique_ptr<FrameSource> open_host(const Wanted& wanted) { return std::make_unique<HostSource>(wanted); }
+
+}  // namespace pdstat

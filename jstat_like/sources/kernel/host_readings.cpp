@@ -1,0 +1,91 @@
+#include "jstat_like/sources/kernel/host_readings.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdint>
+
+#include "perfdata/os/text.hpp"
+#include "perfdata/proc/process.hpp"
+
+namespace pdstat {
+namespace {
+
+namespace os = perfdata::os;
+namespace proc = perfdata::proc;
+
+std::vector<std::pair<std::size_t, Seconds>> read_busy_times() {
+    // Of a line's columns: user, nice, system, idle, iowait, irq and softirq.
+    constexpr std::array is_busy{true, true, true, false, false, true, true};
+    const std::string text = proc::read_whole("/proc/stat");
+    std::vector<std::pair<std::size_t, Seconds>> times;
+    for (std::string_view rest = text; rest.starts_with("cpu");) {
+        std::string_view line = os::take_until(rest, '\n').substr(3);
+        if (const auto cpu = os::parse_integer<std::size_t>(os::take_until(line, ' '))) {
+            double ticks = 0;
+            for (const bool counts : is_busy) {
+                const auto column = os::parse_integer<std::int64_t>(os::take_until(line, ' ')).value_or(0);
+                ticks += counts ? static_cast<double>(column) : 0;
+            }
+            times.emplace_back(*cpu, Seconds{ticks / static_cast<double>(::sysconf(_SC_CLK_TCK))});
+        }
+    }
+    return times;
+}
+
+}  // namespace
+
+void HostReadings::begin_frame() {
+    const std::scoped_lock lock{mutex_};
+    cgroup_files_.clear();
+    busy_by_cpu_.reset();
+    user_names_.clear();
+}
+
+const std::vector<CgroupMount>& HostReadings::mounts() {
+    const std::scoped_lock lock{mutex_};
+    if (!mounts_) {
+        mounts_ = cgroup_mounts(proc::read_whole("/proc/self/mountinfo"));
+    }
+    return *mounts_;
+}
+
+CgroupText HostReadings::cgroup_file(const std::string& root, const std::string& path) {
+    std::string key = root + path;
+    std::unique_lock lock{mutex_};
+    if (const auto known = cgroup_files_.find(key); known != cgroup_files_.end()) {
+        return known->second;
+    }
+    // A path below a process's root may block, and must then hold up no other process.
+    lock.unlock();
+    CgroupText text = read_cgroup_file(root, path);
+    lock.lock();
+    return cgroup_files_[std::move(key)] = std::move(text);
+}
+
+std::optional<Seconds> HostReadings::busy_time(const proc::CpuSet& cpus) {
+    const std::scoped_lock lock{mutex_};
+    if (!busy_by_cpu_) {
+        busy_by_cpu_ = read_busy_times();
+    }
+    Seconds sum{};
+    int found = 0;
+    for (const auto& [cpu, time] : *busy_by_cpu_) {
+        if (cpus.contains(cpu)) {
+            sum += time;
+            ++found;
+        }
+    }
+    return found == cpus.count() ? std::optional{sum} : std::nullopt;
+}
+
+std::string HostReadings::user_name(uid_t user) {
+    const std::scoped_lock lock{mutex_};
+    const auto [entry, is_new] = user_names_.try_emplace(user);
+    if (is_new) {
+        entry->second = proc::user_name(user);
+    }
+    return entry->second;
+}
+
+}  // namespace pdstat

@@ -1,0 +1,54 @@
+#include "jstat_like/sources/region_stream.hpp"
+
+#include "jstat_like/common/output.hpp"
+#include "jstat_like/sources/guard.hpp"
+#include "jstat_like/sources/pacer.hpp"
+#include "jstat_like/sources/target_word.hpp"
+
+namespace pdstat {
+namespace {
+
+perfdata::Reader open_reader(const Vmid& target, std::string_view name) {
+    const HangAlarm alarm{name};
+    const auto* pid = std::get_if<pid_t>(&target);
+    return pid != nullptr ? perfdata::Reader::attach(*pid)
+                          : perfdata::Reader::open(std::get<std::string>(target));
+}
+
+}  // namespace
+
+RegionStream::RegionStream(const Vmid& target)
+    : name_{message_name(target)}, reader_{open_reader(target, name_)} {}
+
+const perfdata::Snapshot& RegionStream::sample() {
+    const perfdata::Snapshot& snapshot = [this]() -> const perfdata::Snapshot& {
+        const HangAlarm alarm{name_};
+        return reader_.sample();
+    }();
+    warnings_.check(snapshot);
+    return snapshot;
+}
+
+void RegionStream::play(const Schedule& schedule, const std::function<void(const perfdata::Snapshot&)>& use) {
+    const perfdata::Snapshot* snapshot = &sample();
+    Pacer pacer{schedule};
+    const auto process = schedule.count != 1 ? pid() : std::nullopt;
+    const perfdata::os::Descriptor end = process ? watch_for_end(*process) : perfdata::os::Descriptor{};
+    for (use(*snapshot); pacer.wait(end.get()); use(*snapshot)) {
+        try {
+            snapshot = &sample();
+        } catch (const perfdata::Error& error) {
+            if (!is_end_of_target(error)) {
+                throw;
+            }
+            report(error.what());
+            return;
+        }
+    }
+}
+
+bool is_end_of_target(const perfdata::Error& error) {
+    return error.code() == perfdata::Errc::no_such_process || error.code() == perfdata::Errc::no_region;
+}
+
+}  // namespace pdstat
