@@ -35,7 +35,7 @@ void FollowPace::update(std::chrono::steady_clock::time_point now, std::int64_t 
     if (new_stops > 0 || !last_stop_) {
         // It speeds up at once, and slows down step by step.
         const Seconds gap = quiet_for_ / std::max<std::int64_t>(new_stops, 1);
-        usual_gap_ = std::min(gap, usual_gap_ * 1.5 + std::chrono::milliseconds{20});
+        usual_gap_ = std::min<Seconds>(gap, usual_gap_ * 1.5 + std::chrono::milliseconds{20});
         last_stop_ = now;
         quiet_for_ = {};
     }

@@ -43,6 +43,7 @@ public:
         export_word("gHotSpotVMStructEntryArrayStride", (3 + options.row_padding) * 8);
         export_word("gHotSpotVMStructEntryTypeNameOffset", 0);
         export_word("gHotSpotVMStructEntryFieldNameOffset", 8);
+        export_word("gHotSpotVMStructEntryOffsetOffset", 16);  // no row here needs both
         export_word("gHotSpotVMStructEntryAddressOffset", 16);
         add_headers(add_dynamic_section(options));
     }

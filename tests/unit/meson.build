@@ -2,6 +2,5 @@
 subdir('writer')
 subdir('reader')
 if build_tools
-  subdir('model')
   subdir('pdstat')
 endif

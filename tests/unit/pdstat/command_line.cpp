@@ -14,13 +14,24 @@ TEST_CASE("intervals are exact") {
     CHECK(parse_interval("+250ms") == 250ms);
     CHECK(parse_interval("1.5s") == 1500ms);
     CHECK(parse_interval(".1s") == 100ms);
-    CHECK(parse_interval("0.25") == 250us);
+    CHECK(parse_interval("0.25MS") == 250us);
+    CHECK(parse_interval("1S") == 1s);
+    CHECK(parse_interval("1.5m") == 90s);
     CHECK(parse_interval("-0.5s") == -500ms);
     CHECK(parse_interval("2147483647s") == 2147483647s);
-    for (const char* word : {"", "s", ".", "1m", "1sec", "1,5s", "1.5.2", "1e3", "+-1", "2147483648"}) {
+    for (const char* word :
+         {"", "s", ".", "0.5", "40000d", "1sec", "1,5s", "1.5.2", "1e3", "+-1", "2147483648"}) {
         CAPTURE(word);
         CHECK_THROWS_AS(std::ignore = parse_interval(word), perfdata::Error);
     }
+}
+
+TEST_CASE("a duration needs a unit") {
+    CHECK(parse_duration("2h") == 2h);
+    CHECK(parse_duration("7D") == 168h);
+    CHECK_THROWS_WITH(std::ignore = parse_duration("10"), doctest::Contains("as in 10s"));
+    CHECK_THROWS_WITH(std::ignore = parse_interval("0.5"), doctest::Contains("as in 0.5s"));
+    CHECK_THROWS_WITH(std::ignore = parse_duration("0s"), doctest::Contains("longer than zero"));
 }
 
 TEST_CASE("a missing interval means one sample and a missing count no end") {

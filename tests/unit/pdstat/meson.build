@@ -1,1 +1,5 @@
-executable('pdstat_test', 'command_line.cpp', 'text.cpp', dependencies: [doctest_main, pdstat_internal])
+executable(
+  'pdstat_test',
+  'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'table.cpp', 'text.cpp', 'threads.cpp',
+  dependencies: [doctest_main, pdstat_internal],
+)

@@ -2,17 +2,13 @@
 #include <doctest/doctest.h>
 
 #include <array>
-#include <atomic>
-#include <memory>
 
 #include "perfdata/finder/elf_symbols.hpp"
-#include "perfdata/finder/guarded_loop.hpp"
 #include "perfdata/finder/hotspot_memory.hpp"
 #include "tests/support/library_image.hpp"
 
 namespace {
 
-using namespace std::chrono_literals;
 using namespace perfdata::finder;
 
 }  // namespace
@@ -43,22 +39,4 @@ TEST_CASE("a JVM without a region is told from a library without the table") {
     std::string other = off.bytes();
     other[other.find("gHotSpotVMStructEntryArrayStride")] = 'x';
     CHECK_FALSE(find_perf_memory(testing::memory_of(other), testing::image_base));
-}
-
-TEST_CASE("steps that hang do not keep the others from running") {
-    struct Shared {
-        std::atomic_flag released;
-        std::array<std::atomic<int>, 100> calls{};
-    };
-    const auto shared = std::make_shared<Shared>();
-    const auto stuck = guarded_loop(shared->calls.size(), 1s, [shared](std::size_t step) {
-        if (step == 0 || step == 50 || step == 99) {
-            shared->released.wait(false);
-        }
-        ++shared->calls.at(step);
-    });
-    CHECK(stuck == std::vector<std::size_t>{0, 50, 99});
-    CHECK(std::count(shared->calls.begin(), shared->calls.end(), 1) == 97);
-    shared->released.test_and_set();
-    shared->released.notify_all();
 }

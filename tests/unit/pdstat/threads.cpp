@@ -9,12 +9,15 @@
 #include <semaphore>
 #include <thread>
 
-#include "jstat_like/model/jvm_threads.hpp"
+#include "jstat_like/runtimes/hotspot/thread_roles.hpp"
+#include "jstat_like/sources/kernel/wait_meter.hpp"
+#include "perfdata/proc/thread_census.hpp"
 #include "perfdata/proc/threads.hpp"
 
 namespace {
 
 using namespace pdstat;
+using namespace pdstat::hotspot;
 using namespace std::chrono_literals;
 
 /// A thread that uses some CPU time, and then waits to be destroyed.
@@ -49,27 +52,46 @@ private:
     std::thread thread_;
 };
 
+perfdata::os::Descriptor own_tasks() {
+    return perfdata::os::open_at(AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY);
+}
+
 /// This process, taken for a JVM.
 class Groups {
 public:
-    explicit Groups(Collector collector) : threads_{::getpid(), collector} {}
+    explicit Groups(GcFamily family)
+        : jvm_{.gc = {.family = family}}, threads_{[family](auto name, auto older_threads) {
+              return thread_role(family, name, older_threads);
+          }} {}
 
     /// Takes a sample one second after the last, and gives a group's milliseconds, or -1 for unknown.
     double sample(std::string_view name) {
-        std::vector<GroupCpu> groups;
-        threads_.sample(now_ += 1s, groups);
+        const auto tasks = own_tasks();
+        const std::vector<pid_t> new_threads = census_.newcomers(tasks.get());
+        threads_.update({.time = now_ += 1s, .tasks = tasks.get(), .new_threads = new_threads});
+        const std::vector<GroupCpu> groups = threads_.groups(expected_groups(jvm_.gc.family));
         const auto group = std::ranges::find(groups, name, &GroupCpu::name);
         REQUIRE(group != groups.end());
-        return group->time.value_or(-1ms) / 1ms;
+        return value_of(group->time).value_or(-1ms) / 1ms;
     }
 
+    [[nodiscard]] bool knows_gc() const { return has_found_collector(jvm_, threads_); }
+
 private:
-    JvmThreads threads_;
+    Jvm jvm_;
+    ThreadGroupMeter threads_;
+    perfdata::proc::ThreadCensus census_;
     std::chrono::steady_clock::time_point now_;
 };
 
+std::string_view group_of(GcFamily family, std::string_view name,
+                          const std::vector<std::string_view>& older) {
+    const auto role = thread_role(family, name, older);
+    return role ? standard_groups.at(static_cast<std::size_t>(role->group)) : "";
+}
+
 TEST_CASE("the census gives each thread once, while others come and go") {
-    const auto tasks = perfdata::os::open_at(AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY);
+    const auto tasks = own_tasks();
     perfdata::proc::ThreadCensus census;
     std::list<Worker> workers;
     workers.emplace_back("first");  // a sanitizer starts its own thread along with it
@@ -91,7 +113,7 @@ TEST_CASE("the census gives each thread once, while others come and go") {
 
 TEST_CASE("a group keeps the time of a thread that has ended") {
     const Worker vm{"VM Thread"};
-    Groups groups{Collector::serial};
+    Groups groups{GcFamily::serial};
     double with_first = 0;
     {
         const Worker compiler{"C2 CompilerThre", 40ms};
@@ -106,7 +128,7 @@ TEST_CASE("a group keeps the time of a thread that has ended") {
 TEST_CASE("a thread that is seen before it has taken its name is counted once it has") {
     const Worker first{"GC Thread#0"};
     const Worker vm{"VM Thread"};
-    Groups groups{Collector::g1};
+    Groups groups{GcFamily::g1};
     Worker late{"VM Thread", 100ms};
     CHECK(groups.sample("vm") < 50);
     late.rename("GC Thread#1");
@@ -118,32 +140,78 @@ TEST_CASE("groups that cannot be told apart are unknown, and their time is not l
     const Worker named{"G1 Refine#0", 40ms};
     const Worker nameless{"Unknown Thread", 40ms};
     const Worker vm{"VM Thread"};
-    Groups groups{Collector::g1};
+    Groups groups{GcFamily::g1};
     CHECK(groups.sample("gc_conc_refine") == -1);
     CHECK(groups.sample("gc_service") == -1);
     CHECK(groups.sample("gc_other") >= 60);
 }
 
 TEST_CASE("a name counts only if the JVM could have given it") {
-    const std::vector<std::string_view> elders{"GC Thread#0", "G1 Service", "VM Thread", "GC Thread#1"};
+    const std::vector<std::string_view> older_threads{"GC Thread#0", "G1 Service", "VM Thread",
+                                                      "GC Thread#1"};
     for (const std::string_view name : {"GC Thread#2", "G1 Refine#0", "C1 CompilerThre", "StringDedupThre"}) {
-        CHECK(thread_role(Collector::g1, name, elders));
+        CHECK(thread_role(GcFamily::g1, name, older_threads));
     }
     for (const std::string_view name :
          {"GC Thread#1", "GC Thread#3", "GC Thread#2x", "VM Thread", "VM Thread 2", "G1 Service", "ZWorker#0",
           "Service Thread", "Unknown Thread"}) {
-        CHECK_FALSE(thread_role(Collector::g1, name, elders));
+        CHECK_FALSE(thread_role(GcFamily::g1, name, older_threads));
     }
-    CHECK_FALSE(thread_role(Collector::zgc, "ZooKeeper", {"VM Thread"}));
+    CHECK(group_of(GcFamily::zgc, "ZooKeeper", {"VM Thread"}).empty());
 }
 
 TEST_CASE("numbers that the kernel has cut short are still in order") {
     std::vector<std::string> names{"VM Thread"};
     for (int number = 0; number < 130; ++number) {
         const std::string name = ("ParGC Thread#" + std::to_string(number)).substr(0, 15);
-        CHECK(thread_role(Collector::parallel, name, {names.begin(), names.end()}));
+        CHECK(group_of(GcFamily::parallel, name, {names.begin(), names.end()}) == "gc_parallel_workers");
         names.push_back(name);
     }
+}
+
+TEST_CASE("the names that JDK 26 shortens are known") {
+    const std::vector<std::string_view> started{"VM Thread"};
+    CHECK(group_of(GcFamily::g1, "C2 Comp..hread0", started) == "jit_compiler");
+    CHECK(group_of(GcFamily::g1, "C1 Comp..read12", started) == "jit_compiler");
+    CHECK(group_of(GcFamily::g1, "StringD..Thread", started) == "conc_dedup");
+    CHECK(group_of(GcFamily::g1, "G1 Refi..ontrol", {}) == "gc_conc_refine");
+    CHECK(group_of(GcFamily::g1, "G1 Refi..kers#3", started) == "gc_conc_refine");
+    CHECK(group_of(GcFamily::shenandoah, "Shenand..eads#0", {}) == "gc_workers");
+    CHECK(group_of(GcFamily::shenandoah, "Shenand..ads#11", started) == "gc_workers");
+    CHECK(group_of(GcFamily::shenandoah, "Shenand..Thread", {}) == "gc_control");
+    CHECK(group_of(GcFamily::zgc, "Runtime..ker#10", started) == "gc_parallel_workers");
+    CHECK(group_of(GcFamily::g1, "C2 Comp..anion", started).empty());
+}
+
+TEST_CASE("GC CPU is unknown until the collector's workers are found") {
+    const Worker vm{"VM Thread"};
+    Groups groups{GcFamily::parallel};
+    CHECK(groups.sample("vm") >= 0);
+    CHECK_FALSE(groups.knows_gc());
+    const Worker named{"GC Thread#0"};
+    CHECK(groups.sample("gc_parallel_workers") >= 0);
+    CHECK(groups.knows_gc());
+}
+
+TEST_CASE("a wait is a lower bound only while CPU time is unaccounted for") {
+    const auto tasks = own_tasks();
+    perfdata::proc::ThreadCensus census;
+    WaitMeter meter;
+    const auto gaps = [&] {
+        const Seconds used = perfdata::proc::process_cpu_time(::getpid()).value_or(0ns);
+        const auto waited = meter.update(tasks.get(), census.newcomers(tasks.get()), used, 1s);
+        REQUIRE(waited);
+        return waited.value_or(Tally<Seconds>{}).gaps;
+    };
+    const std::int64_t at_first = gaps();
+    const Worker seen{"seen", 50ms};
+    CHECK(gaps() == at_first);
+    const pid_t unseen = Worker{"unseen", 50ms}.id();
+    while (perfdata::proc::open_thread_file(tasks.get(), unseen, "comm")) {
+        std::this_thread::yield();  // the kernel lists it for a moment after the join
+    }
+    CHECK(gaps() == at_first + 1);
+    CHECK(gaps() == at_first + 1);
 }
 
 }  // namespace

@@ -1,4 +1,0 @@
-executable(
-  'model_test', 'cgroup.cpp', 'figures.cpp', 'series.cpp', 'threads.cpp',
-  dependencies: [doctest_main, pdstat_internal],
-)
