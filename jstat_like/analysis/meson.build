@@ -1,1 +1,1 @@
-pdstat_sources += files('pause_summary.cpp', 'rates.cpp', 'saturation.cpp')
+pdstat_sources += files('fair_share.cpp', 'pause_summary.cpp', 'rates.cpp', 'saturation.cpp')

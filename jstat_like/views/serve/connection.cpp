@@ -6,12 +6,13 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/bind_handler.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/rfc7230.hpp>
 
 #include <algorithm>
 #include <iterator>
 #include <vector>
 
-namespace pdstat {
+namespace pdstat::serve {
 namespace {
 
 namespace asio = boost::asio;
@@ -27,6 +28,20 @@ constexpr auto time_to_take_the_answer = 30s;
 /// Asio would otherwise write 64 KiB at a time.
 std::size_t in_large_writes(error_code error, std::size_t /*written*/) {
     return error ? 0 : std::size_t{64} << 20;
+}
+
+Coding coding_among(boost::beast::string_view accepted) {
+    const auto refuses = [](const auto& parameter) {
+        return boost::beast::iequals(parameter.first, "q") &&
+               parameter.second.find_first_not_of("0.") == boost::beast::string_view::npos;
+    };
+    for (const auto& [name, parameters] : http::ext_list{accepted}) {
+        if (boost::beast::iequals(name, "gzip") &&
+            std::none_of(parameters.begin(), parameters.end(), refuses)) {
+            return Coding::gzip;
+        }
+    }
+    return Coding::identity;
 }
 
 }  // namespace
@@ -45,20 +60,22 @@ void Connection::read() {
     http::async_read(socket_, input_, *parser_, bind_front_handler(&Connection::on_read, shared_from_this()));
 }
 
-void Connection::answer(http::status status, SharedPage page) {
-    page_ = std::move(page);
+void Connection::answer(http::status status, SharedBody body, Coding coding) {
+    body_ = std::move(body);
     const auto reason = http::obsolete_reason(status);
     head_ = fmt::format(
         "HTTP/1.1 {} {}\r\n"
         "Content-Type: text/plain; version=0.0.4; charset=utf-8\r\n"
         "Content-Length: {}\r\n"
+        "{}"
+        "Vary: Accept-Encoding\r\n"
         "Allow: GET, HEAD\r\n"
         "Connection: {}\r\n\r\n",
-        static_cast<unsigned>(status), std::string_view{reason.data(), reason.size()}, bytes_in(*page_),
-        keep_alive_ ? "keep-alive" : "close");
+        static_cast<unsigned>(status), std::string_view{reason.data(), reason.size()}, bytes_in(*body_),
+        coding == Coding::gzip ? "Content-Encoding: gzip\r\n" : "", keep_alive_ ? "keep-alive" : "close");
     std::vector<asio::const_buffer> pieces{asio::buffer(head_)};
     if (!head_only_) {
-        std::ranges::transform(*page_, std::back_inserter(pieces),
+        std::ranges::transform(*body_, std::back_inserter(pieces),
                                [](auto& piece) { return asio::buffer(piece); });
     }
     allow(time_to_take_the_answer);
@@ -67,7 +84,7 @@ void Connection::answer(http::status status, SharedPage page) {
 }
 
 void Connection::answer(http::status status, const char* text) {
-    answer(status, std::make_shared<const Page>(Page{text}));
+    answer(status, std::make_shared<const Body>(Body{text}));
 }
 
 void Connection::close() {
@@ -106,6 +123,7 @@ void Connection::route(const Parser::value_type& request) {
         answer(http::status::method_not_allowed, "use GET or HEAD\n");
     } else if (path == "/metrics") {
         allow(time_to_take_the_answer);
+        wanted_coding_ = coding_among(request[http::field::accept_encoding]);
         want_scrape_(shared_from_this());
     } else if (path == "/healthz") {
         answer(http::status::ok, "ok\n");
@@ -115,7 +133,7 @@ void Connection::route(const Parser::value_type& request) {
 }
 
 void Connection::on_written(error_code error, std::size_t /*bytes*/) {
-    page_.reset();
+    body_.reset();
     if (!error && keep_alive_) {
         read();
     } else if (!error) {
@@ -134,4 +152,4 @@ void Connection::discard_input(error_code error, std::size_t /*bytes*/) {
     }
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

@@ -8,15 +8,18 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
 
 #include "jstat_like/views/serve/exposition.hpp"
 
-namespace pdstat {
+namespace pdstat::serve {
 
-using SharedPage = std::shared_ptr<const Page>;
+using SharedBody = std::shared_ptr<const Body>;
+
+enum class Coding : std::uint8_t { identity, gzip };
 
 /// One HTTP client, whose requests are answered in turn and within deadlines. It keeps itself alive while it
 /// reads or writes. For the thread that runs the socket's executor.
@@ -29,12 +32,14 @@ public:
 
     /// Waits for the next request.
     void read();
-    void answer(boost::beast::http::status status, SharedPage page);
+    void answer(boost::beast::http::status status, SharedBody body, Coding coding = Coding::identity);
     void close();
 
     [[nodiscard]] bool is_open() const { return socket_.is_open(); }
+    /// The coding that the latest request prefers.
+    [[nodiscard]] Coding wanted_coding() const { return wanted_coding_; }
     /// The answer that the client has yet to take, or null.
-    [[nodiscard]] const Page* unsent_page() const { return page_.get(); }
+    [[nodiscard]] const Body* unsent_body() const { return body_.get(); }
     [[nodiscard]] std::chrono::steady_clock::time_point waiting_since() const { return waiting_since_; }
 
 private:
@@ -56,8 +61,9 @@ private:
 
     bool keep_alive_ = false;
     bool head_only_ = false;
+    Coding wanted_coding_ = Coding::identity;
     std::string head_;
-    SharedPage page_;
+    SharedBody body_;
 };
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

@@ -1,75 +1,80 @@
 #include "jstat_like/views/serve/exporter.hpp"
 
 #include <algorithm>
-#include <array>
-#include <chrono>
+#include <string_view>
+#include <tuple>
+#include <vector>
 
-namespace pdstat {
+#include "jstat_like/analysis/fair_share.hpp"
+
+namespace pdstat::serve {
 namespace {
 
-using perfdata::Errc;
+constexpr auto skip_words = std::to_array<std::string_view>(
+    {"permission", "damaged", "too_large", "vanished", "unsupported", "unreadable"});
 
-/// Why a process was left out.
-namespace skip {
-constexpr std::string_view permission = "permission";
-constexpr std::string_view damaged = "damaged";
-constexpr std::string_view too_large = "too_large";
-constexpr std::string_view vanished = "vanished";
-constexpr std::string_view unreadable = "unreadable";
-constexpr std::array reasons{permission, damaged, too_large, vanished, unreadable};
-}  // namespace skip
-
-std::string_view reason_for(Errc code) {
-    switch (code) {
-        case Errc::permission_denied:
-            return skip::permission;
-        case Errc::bad_region:
-            return skip::damaged;
-        case Errc::limit_exceeded:
-            return skip::too_large;
-        case Errc::no_region:
-        case Errc::no_such_process:
-            return skip::vanished;
+/// The value of the label `reason`.
+std::string_view skip_word(const Skipped& skipped) {
+    switch (skipped.reason) {
+        case SkipReason::permission:
+            return "permission";
+        case SkipReason::damaged:
+            return "damaged";
+        case SkipReason::too_large:
+            return "too_large";
+        case SkipReason::vanished:
+            return "vanished";
+        case SkipReason::unsupported:
+            return "unsupported";
         default:
-            return skip::unreadable;
+            return "unreadable";
     }
-}
-
-perfdata::finder::WatchOptions watch_options() {
-    perfdata::finder::WatchOptions options;
-    options.limits.bytes = most_region_bytes;
-    return options;
 }
 
 }  // namespace
 
-Exporter::Exporter() : host_{watch_options()} {}
+Wanted Exporter::wanted() {
+    return {.cpu = true,
+            .memory = true,
+            .pauses = true,
+            .activity = true,
+            .most_region_bytes = std::size_t{1} << 20,
+            .limits_last = std::chrono::seconds{10}};
+}
 
-Page Exporter::scrape() {
-    const auto began = std::chrono::steady_clock::now();
-    const HostMetrics& host = host_.refresh();
-    for (const std::uint64_t serial : host.ended) {
-        series_.erase(serial);
+Body Exporter::text_of(const Frame& frame, std::chrono::steady_clock::time_point began) {
+    // A scrape that failed half way has left series behind.
+    std::ignore = exposition_.flush();
+    for (const Ended& ended : frame.ended) {
+        processes_.erase(ended.key);
     }
+    std::vector<ProcessSeries*> sampled;
+    std::vector<Claim> claims;
+    for (const Sample& sample : frame.samples) {
+        ProcessSeries& process = *sampled.emplace_back(&processes_[sample.key]);
+        process.add(sample, metric_sets_.at(static_cast<std::size_t>(sample.description.platform)));
+        claims.push_back({sample.description.user,
+                          process.application().bytes_needed(sample.application, process.labels())});
+    }
+    const std::vector<std::size_t> room = fair_shares(claims, application_bytes_);
     std::size_t dropped = 0;
-    for (const HostProcess& process : host.processes) {
-        ProcessSeries& series = series_[process.serial];
-        series.add(process, families_, exposition_);
-        dropped += series.dropped();
+    for (std::size_t at = 0; at < sampled.size(); ++at) {
+        const ApplicationFigures& figures = frame.samples[at].application;
+        dropped += figures.dropped +
+                   sampled[at]->application().add(figures, sampled[at]->labels(), room[at], exposition_);
     }
-    add_own_series(host, dropped, std::chrono::steady_clock::now() - began);
+    add_own_series(frame, dropped, std::chrono::steady_clock::now() - began);
     return exposition_.flush();
 }
 
-void Exporter::add_own_series(const HostMetrics& host, std::size_t dropped, Seconds duration) {
+void Exporter::add_own_series(const Frame& frame, std::size_t dropped, Seconds duration) {
     const auto gauge = [&](const char* name, std::string_view help) {
         return exposition_.family(name, MetricType::gauge, help);
     };
-    const auto stalled =
-        std::ranges::count_if(host.processes, [](const auto& one) { return one.metrics.stalled; });
+    const std::int64_t stalled = std::ranges::count(frame.samples, true, &Sample::stalled);
     gauge("pdstat_build_info", "The exporter's version.")->add({label("version", PERFDATA_VERSION)}, 1.0);
-    gauge("pdstat_processes", "Processes in this scrape.")->add({}, std::int64_t{std::ssize(host.processes)});
-    gauge("pdstat_stalled_processes", "Those whose publisher has stalled.")->add({}, std::int64_t{stalled});
+    gauge("pdstat_processes", "Processes in this scrape.")->add({}, std::int64_t{std::ssize(frame.samples)});
+    gauge("pdstat_stalled_processes", "Those whose publisher has stalled.")->add({}, stalled);
     gauge("pdstat_dropped_series", "Applications' own counters that are past a limit.")
         ->add({}, static_cast<std::int64_t>(dropped));
     gauge("pdstat_scrape_duration_seconds", "The time that this scrape took to collect.")->add({}, duration);
@@ -77,13 +82,12 @@ void Exporter::add_own_series(const HostMetrics& host, std::size_t dropped, Seco
     const auto skipped = gauge("pdstat_skipped_processes", "Processes left out of this scrape.");
     const auto skips = exposition_.family("pdstat_skips_total", MetricType::counter,
                                           "Times that a process was left out of a scrape.");
-    for (const std::string_view reason : skip::reasons) {
-        const std::int64_t count = std::ranges::count(
-            host.skipped, reason, [](const auto& process) { return reason_for(process.error.code()); });
+    for (const std::string_view reason : skip_words) {
+        const std::int64_t count = std::ranges::count(frame.skipped, reason, skip_word);
         const std::string labels = label("reason", reason);
         skipped->add({labels}, count);
         skips->add({labels}, skips_[reason] += count);
     }
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

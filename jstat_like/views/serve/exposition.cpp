@@ -9,10 +9,10 @@
 
 #include "jstat_like/common/text.hpp"
 
-namespace pdstat {
+namespace pdstat::serve {
 namespace {
 
-// Smaller families share a piece, so that sending the page takes few system calls.
+// Smaller families share a piece, so that sending the body takes few system calls.
 constexpr std::size_t small_piece = std::size_t{16} * 1024;
 
 constexpr std::array<std::string_view, 4> type_names{"counter", "gauge", "summary", "histogram"};
@@ -26,9 +26,9 @@ void append_escaped(std::string& out, char letter) {
 
 }  // namespace
 
-std::size_t bytes_in(const Page& page) noexcept {
+std::size_t bytes_in(const Body& body) noexcept {
     std::size_t bytes = 0;
-    for (const std::string& piece : page) {
+    for (const std::string& piece : body) {
         bytes += piece.size();
     }
     return bytes;
@@ -67,6 +67,18 @@ void Family::add(const Labels& labels, double value) {
     add_line(labels, {digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), value)});
 }
 
+void Family::add(const Labels& labels, const Histogram& histogram) {
+    std::string key;
+    for (const Histogram::Bucket& bucket : histogram.buckets) {
+        key = labels.key;
+        fmt::format_to(std::back_inserter(key), FMT_COMPILE(R"(,le="{}")"), bucket.bound);
+        add({labels.process, key, "_bucket"}, bucket.count);
+    }
+    add({labels.process, key.assign(labels.key).append(R"(,le="+Inf")"), "_bucket"}, histogram.count);
+    add({labels.process, labels.key, "_count"}, histogram.count);
+    add({labels.process, labels.key, "_sum"}, histogram.sum);
+}
+
 void Family::add_line(const Labels& labels, std::string_view value) {
     if (text_.empty()) {
         text_.reserve(last_size_ + last_size_ / 16);
@@ -82,12 +94,12 @@ void Family::add_line(const Labels& labels, std::string_view value) {
     text_.append(value) += '\n';
 }
 
-void Family::flush(Page& page) {
+void Family::flush(Body& body) {
     last_size_ = text_.size();
-    if (!page.empty() && page.back().size() + text_.size() < small_piece) {
-        page.back() += std::exchange(text_, {});
+    if (!body.empty() && body.back().size() + text_.size() < small_piece) {
+        body.back() += std::exchange(text_, {});
     } else if (!text_.empty()) {
-        page.push_back(std::exchange(text_, {}));
+        body.push_back(std::exchange(text_, {}));
     }
 }
 
@@ -99,13 +111,13 @@ std::shared_ptr<Family> Exposition::family(const std::string& name, MetricType t
     return family;
 }
 
-Page Exposition::flush() {
-    Page page;
+Body Exposition::flush() {
+    Body body;
     for (auto entry = families_.begin(); entry != families_.end();) {
-        entry->second->flush(page);
+        entry->second->flush(body);
         entry = entry->second.use_count() == 1 ? families_.erase(entry) : std::next(entry);
     }
-    return page;
+    return body;
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

@@ -10,14 +10,15 @@
 #include <string_view>
 #include <vector>
 
-#include "jstat_like/model/metrics.hpp"
+#include "jstat_like/sample/application.hpp"
+#include "jstat_like/sample/figure.hpp"
 
-namespace pdstat {
+namespace pdstat::serve {
 
-/// The text of one scrape, in pieces.
-using Page = std::vector<std::string>;
+/// The bytes of an answer, in pieces.
+using Body = std::vector<std::string>;
 
-[[nodiscard]] std::size_t bytes_in(const Page& page) noexcept;
+[[nodiscard]] std::size_t bytes_in(const Body& body) noexcept;
 
 /// `name="text"`. Bytes that are not UTF-8 are replaced.
 [[nodiscard]] std::string label(std::string_view name, std::string_view text);
@@ -54,8 +55,14 @@ public:
         }
     }
 
-    /// Moves the series added so far, if any, to the end of `page`.
-    void flush(Page& page);
+    /// Adds the buckets, the count and the sum.
+    void add(const Labels& labels, const Histogram& histogram);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] MetricType type() const { return type_; }
+
+    /// Moves the series added so far, if any, to the end of `body`.
+    void flush(Body& body);
 
 private:
     void add_line(const Labels& labels, std::string_view value);
@@ -70,15 +77,15 @@ private:
 /// All families. Each lasts for as long as someone else holds it.
 class Exposition {
 public:
-    /// The family of that name, which is made if there is none.
+    /// The family of that name, which is made if there is none. One that exists keeps its type.
     [[nodiscard]] std::shared_ptr<Family> family(const std::string& name, MetricType type,
                                                  std::string_view help);
 
     /// Takes every series added since the last call, by family name.
-    [[nodiscard]] Page flush();
+    [[nodiscard]] Body flush();
 
 private:
     std::map<std::string, std::shared_ptr<Family>> families_;
 };
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

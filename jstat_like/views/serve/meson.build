@@ -1,4 +1,5 @@
 pdstat_sources += files(
-  'connection.cpp', 'exporter.cpp', 'exposition.cpp', 'families.cpp', 'own_counters.cpp', 'process_series.cpp',
-  'serve.cpp',
+  'application_series.cpp', 'connection.cpp', 'exporter.cpp', 'exposition.cpp', 'gzip.cpp', 'log.cpp',
+  'metric_name.cpp', 'metric_set.cpp', 'process_series.cpp', 'scraper.cpp', 'serve.cpp',
 )
+pdstat_dependencies += [spdlog, dependency('zlib', static: not sanitized)]

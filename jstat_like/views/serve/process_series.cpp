@@ -1,192 +1,204 @@
 #include "jstat_like/views/serve/process_series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
+namespace pdstat::serve {
 
-#include "perfdata/format/hotspot_names.hpp"
-#include "perfdata/format/table_names.hpp"
-#include "perfdata/os/text.hpp"
+/// Writes the series of one process. What is unknown gets none, and a bound or an estimate gets a companion.
+class SeriesWriter {
+public:
+    SeriesWriter(std::string_view labels, const MetricSet& metrics)
+        : labels_{labels}, bound_info_{metrics.bound_info.family.get()} {}
 
-namespace pdstat {
-namespace {
-
-namespace names = perfdata::names;
-
-constexpr std::size_t most_buckets = 64;
-
-void add_use(const Families::Memory& families, const Labels& labels, const MemoryUse& use) {
-    families.used->add(labels, use.used);
-    families.committed->add(labels, use.committed);
-    families.max->add(labels, use.max);
-}
-
-void add_memory(const Metrics& metrics, std::string_view labels, const Families& families) {
-    MemoryUse non_heap;
-    for (const MemoryPool& pool : metrics.pools) {
-        add_use(families.pool, {labels, key_label("pool", pool.name)}, pool.use);
-        if (pool.area == MemoryArea::non_heap) {
-            non_heap.used += pool.use.used;
-            non_heap.committed += pool.use.committed;
+    template <typename Value>
+    void operator()(const Metric& metric, const Value& value, std::string_view key = {}) const {
+        if (metric.family) {
+            metric.family->add({labels_, metric.has_no_key ? "" : key, metric.suffix}, value);
         }
     }
-    if (metrics.heap) {
-        add_use(families.area, {labels, R"(,area="heap")"}, *metrics.heap);
+
+    template <typename Value>
+    void operator()(const Metric& metric, const MaybeFigure<Value>& figure, std::string_view key = {}) const {
+        if (figure && (figure->bound == Bound::exact || !metric.is_exact_or_absent)) {
+            (*this)(metric, figure->value, key);
+            mark(metric, figure->bound, key);
+        }
     }
-    if (non_heap.committed > 0) {
-        add_use(families.area, {labels, R"(,area="nonheap")"}, non_heap);
+
+    void mark(const Metric& metric, Bound bound, std::string_view key = {}) const {
+        if (metric.family && bound != Bound::exact) {
+            bound_info_->add({labels_, fmt::format(R"({},metric="{}",bound="{}")", key, metric.family->name(),
+                                                   word_for(bound))},
+                             std::int64_t{1});
+        }
+    }
+
+private:
+    std::string_view labels_;
+    Family* bound_info_;
+};
+
+namespace {
+
+void add_memory_use(const MemoryUse& use, const MetricSet::Memory& metrics, std::string_view key,
+                    const SeriesWriter& out) {
+    out(metrics.used, use.used, key);
+    out(metrics.committed, use.committed, key);
+    out(metrics.max, use.max, key);
+    out(metrics.used_after_gc, use.used_after_gc, key);
+}
+
+void add_runtime_memory(const RuntimeMemory& memory, const MetricSet& metrics, const SeriesWriter& out) {
+    add_memory_use(memory.heap, metrics.area, R"(,area="heap")", out);
+    add_memory_use(memory.non_heap, metrics.area, R"(,area="nonheap")", out);
+    for (const MemoryPool& pool : memory.pools) {
+        add_memory_use(pool.use, metrics.pool, key_label(metrics.pool_label, pool.name), out);
+    }
+    out(metrics.live, memory.live);
+    if (memory.live) {
+        out(metrics.live_readings, memory.live_readings);
+    }
+    if (memory.allocated) {
+        out(metrics.allocated, std::optional{memory.allocated->bytes.figure()});
+    }
+    out(metrics.promoted, memory.promoted);
+}
+
+void add_resources(const Resources& resources, const MetricSet& metrics, const SeriesWriter& out) {
+    out(metrics.resident, resources.resident);
+    out(metrics.working_set, resources.resident);
+    out(metrics.cgroup_memory, resources.cgroup_memory);
+    out(metrics.memory_limit, resources.memory_limit);
+    out(metrics.oom_kills, resources.oom_kills);
+    out(metrics.open_descriptors, resources.open_descriptors);
+    out(metrics.max_descriptors, resources.max_descriptors);
+}
+
+void add_cpu_times(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out) {
+    out(metrics.process_cpu, sample.cpu.process);
+    out(metrics.cpu_limit, sample.scheduling.limit);
+    out(metrics.throttled, sample.scheduling.throttled);
+    out(metrics.gc_cpu, sample.cpu.gc);
+    for (const GroupCpu& group : sample.cpu.groups) {
+        out(metrics.group_cpu, group.time, key_label("group", group.name));
     }
 }
 
-void add_gc(const Metrics& metrics, std::string_view labels, const Families& families) {
-    for (const Collections& kind : metrics.collections) {
-        const std::string key = key_label("gc", kind.name);
-        families.collections->add({labels, key, "_count"}, kind.count);
-        families.collections->add({labels, key, "_sum"}, kind.time);
-        families.collection_cpu->add({labels, key}, kind.cpu);
-    }
-    if (metrics.pauses) {
-        families.pause_total->add({labels}, metrics.pauses->total);
-        families.pause_is_bound->add({labels}, std::int64_t{metrics.pauses->upper_bound ? 1 : 0});
+void add_collections(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out) {
+    for (const Collections& kind : sample.collections) {
+        const std::string key = key_label(metrics.collection_label, kind.name);
+        if (kind.in_runtime_api) {
+            out(metrics.collection_count, kind.count, key);
+            out(metrics.collection_time, kind.time, key);
+        }
+        out(metrics.collection_cpu, kind.cpu, key);
     }
 }
 
-void add_cpu(const Metrics& metrics, std::string_view labels, const Families& families) {
-    families.process_cpu->add({labels}, metrics.cpu.process);
-    families.cpu_limit->add({labels}, metrics.cpu_limit);
-    families.gc_cpu->add({labels}, metrics.cpu.gc);
-    families.pause_cpu->add({labels}, metrics.cpu.in_pauses);
-    for (const GroupCpu& group : metrics.cpu.groups) {
-        families.group_cpu->add({labels, key_label("group", group.name)}, group.time);
+void add_stops(const Stops& stops, const MetricSet& metrics, const SeriesWriter& out) {
+    out(metrics.stopped, stops.stopped);
+    out(metrics.paused, stops.paused);
+    if (stops.paused) {
+        out(metrics.paused_is_bound, std::int64_t{stops.paused->bound == Bound::upper ? 1 : 0});
     }
+    out(metrics.safepoint_time, stops.stopped);
+    out(metrics.reaching_safepoints, stops.reaching_safepoints);
+    out(metrics.safepoints, stops.safepoints);
 }
 
-/// Up to JDK 11 the safepoint time includes the wait for threads to stop; since JDK 13 it does not.
-std::optional<Seconds> stopped_time(const Counters& counters) {
-    const auto at_safepoints = counters.time(names::safepoint_time);
-    std::string_view version = counters.snapshot().text(names::java_version).value_or("");
-    version = version.substr(0, version.find_first_not_of("0123456789"));
-    if (!at_safepoints || perfdata::os::parse_integer<int>(version) < 13) {
-        return at_safepoints;
+void add_java_activity(const JavaActivity& java, const MetricSet& metrics, const SeriesWriter& out) {
+    out(metrics.compilation_time, java.compilation);
+    out(metrics.classes_loaded, java.classes_loaded);
+    out(metrics.classes_unloaded, java.classes_unloaded);
+    if (java.classes_loaded && java.classes_unloaded) {
+        out(metrics.classes_current, *java.classes_loaded - *java.classes_unloaded);
     }
-    return *at_safepoints + counters.time(names::safepoint_sync_time).value_or(Seconds{});
-}
-
-/// HotSpot counts the classes from its shared archive apart.
-std::optional<std::int64_t> classes(const Counters& counters, std::string_view own, std::string_view shared) {
-    std::int64_t sum = 0;
-    const auto count = counters.amount(own);
-    const bool known = count && !__builtin_add_overflow(*count, counters.amount(shared).value_or(0), &sum);
-    return known ? std::optional{sum} : std::nullopt;
+    out(metrics.threads_current, java.threads);
+    out(metrics.threads_daemon, java.daemon_threads);
+    out(metrics.threads_peak, java.peak_threads);
+    out(metrics.threads_started, java.started_threads);
 }
 
 }  // namespace
 
-void ProcessSeries::add(const HostProcess& process, const Families& families, Exposition& exposition) {
-    const Metrics& metrics = process.metrics;
-    const Counters counters{process.process.snapshot};
-    describe(process);
-    families.process_info->add({labels_, process_info_}, std::int64_t{1});
-    if (!metrics.identity.runtime.empty()) {
-        families.runtime_info->add({labels_, runtime_info_}, std::int64_t{1});
+void ProcessSeries::add(const Sample& sample, const MetricSet& metrics) {
+    describe(sample);
+    const SeriesWriter out{labels_, metrics};
+    out(metrics.process_info, std::int64_t{1}, process_info_);
+    if (!sample.description.product.empty()) {
+        out(metrics.runtime_info, std::int64_t{1}, runtime_info_);
     }
-    const auto initialised = counters.since_1970(names::init_done_time);
-    families.start_time->add({labels_}, initialised ? initialised : counters.since_1970(names::start_time));
-    if (const std::int64_t resident = process.process.stat.resident_bytes; resident > 0) {
-        families.resident_memory->add({labels_}, resident);
+    if (sample.started) {
+        out(metrics.start_time,
+            Seconds{std::chrono::round<std::chrono::milliseconds>(sample.started->time_since_epoch())});
     }
-    add_memory(metrics, labels_, families);
-    add_gc(metrics, labels_, families);
-    add_cpu(metrics, labels_, families);
-    if (metrics.stalled) {
+    add_resources(sample.resources, metrics, out);
+    add_cpu_times(sample, metrics, out);
+    add_runtime_memory(sample.memory, metrics, out);
+    add_collections(sample, metrics, out);
+    add_stops(sample.stops, metrics, out);
+    add_java_activity(sample.java, metrics, out);
+    add_shares(sample, metrics, out);
+    add_pause_lengths(sample, metrics, out);
+}
+
+void ProcessSeries::describe(const Sample& sample) {
+    const Description& now = sample.description;
+    if (described_ == now) {
         return;
     }
-    if (metrics.identity.is_jvm) {
-        add_hotspot_counters(counters, families);
-    } else {
-        add_pause_histogram(counters, families);
-    }
-    own_counters_.add_series(counters, labels_, exposition);
+    described_ = now;
+    labels_ = fmt::format(R"(pid="{}",{},{})", sample.key.pid, label("name", now.name),
+                          label("service_name", now.service_name));
+    process_info_ = fmt::format(",{},{},{},{},{}", label("user", now.user), label("runtime", now.product),
+                                label("collector", now.collector), label("container_id", now.container_id),
+                                label("pod_uid", now.pod_uid));
+    runtime_info_ = fmt::format(",{},{},{}", label("runtime", now.product), label("vendor", now.vendor),
+                                label("version", now.version));
 }
 
-void ProcessSeries::describe(const HostProcess& process) {
-    const Identity& identity = process.metrics.identity;
-    if (described_ && described_->first == identity && described_->second == process.user) {
+void ProcessSeries::add_shares(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out) {
+    const Rates rates = meter_.next(sample);
+    // The first rates after a stall cover the stall too.
+    if (sample.stalled) {
         return;
     }
-    described_ = {identity, process.user};
-    labels_ = fmt::format(R"(pid="{}",{})", process.process.pid, label("name", identity.name));
-    process_info_ =
-        fmt::format(",{},{},{},{}", label("user", process.user), label("runtime", identity.runtime),
-                    label("collector", identity.collector), label("container_id", identity.container_id));
-    runtime_info_ = fmt::format(",{},{},{}", label("runtime", identity.runtime),
-                                label("vendor", identity.vendor), label("version", identity.version));
-}
-
-void ProcessSeries::add_hotspot_counters(const Counters& counters, const Families& families) {
-    const Labels labels{labels_};
-    families.safepoint_time->add(labels, safepoint_time_(stopped_time(counters)));
-    families.safepoints->add(labels, safepoints_(counters.amount(names::safepoints)));
-    families.compilation_time->add(labels, compilation_time_(counters.time(names::compiler::time)));
-
-    const auto loaded =
-        classes_loaded_(classes(counters, names::classes::loaded, names::classes::shared_loaded));
-    const auto unloaded =
-        classes_unloaded_(classes(counters, names::classes::unloaded, names::classes::shared_unloaded));
-    families.classes_loaded->add(labels, loaded);
-    families.classes_unloaded->add(labels, unloaded);
-    if (loaded && unloaded) {
-        families.classes_current->add(labels, *loaded - *unloaded);
-    }
-
-    families.threads_current->add(labels, counters.amount(names::live_threads));
-    families.threads_daemon->add(labels, counters.amount(names::daemon_threads));
-    families.threads_peak->add(labels, counters.amount(names::peak_threads));
-    families.threads_started->add(labels, threads_started_(counters.amount(names::started_threads)));
-}
-
-void ProcessSeries::add_pause_histogram(const Counters& counters, const Families& families) {
-    const auto published_count = counters.amount(names::pause_count);
-    const auto time = pause_time_(counters.time(names::pause_time));
-    if (!published_count || !time) {
-        return;
-    }
-    if (entries_.changed(counters.snapshot())) {
-        find_buckets(counters.snapshot());
-    }
-    std::int64_t so_far = 0;  // a bucket holds all those below it
-    for (Bucket& bucket : buckets_) {
-        so_far = bucket.count(std::max(so_far, counters.snapshot()[bucket.position].integer));
-        families.pause_histogram->add({labels_, bucket.bound, "_bucket"}, so_far);
-    }
-    const std::int64_t count = pause_count_(std::max(so_far, *published_count));
-    families.pause_histogram->add({labels_, R"(,le="+Inf")", "_bucket"}, count);
-    families.pause_histogram->add({labels_, "", "_count"}, count);
-    families.pause_histogram->add({labels_, "", "_sum"}, *time);
-    families.longest_pause->add({labels_}, counters.time(names::pause_longest));
-}
-
-void ProcessSeries::find_buckets(const perfdata::Snapshot& snapshot) {
-    const std::vector<Bucket> before = std::exchange(buckets_, {});
-    double highest = 0;
-    for (std::uint32_t position = 0; position < snapshot.size() && buckets_.size() < most_buckets;
-         ++position) {
-        const std::string_view name = snapshot[position].name;
-        if (!name.starts_with(names::pause_bucket_prefix)) {
-            continue;
+    // The mean over a process's life says nothing of now, so these totals start at zero.
+    const Seconds elapsed = rates.since_start ? Seconds{} : rates.elapsed.value_or(Seconds{});
+    const auto add_share = [&](const Metric& metric, const MaybeFigure<double>& share, Seconds& total) {
+        if (share) {
+            total += elapsed * share->value;
+            out(metric, figure_of(std::optional{total}, rates.since_start ? Bound::exact : share->bound));
         }
-        const auto nanos =
-            perfdata::os::parse_integer<std::int64_t>(name.substr(names::pause_bucket_prefix.size()));
-        if (const double bound = Seconds{std::chrono::nanoseconds{nanos.value_or(0)}}.count();
-            bound > highest) {
-            highest = bound;
-            Bucket& bucket = buckets_.emplace_back(Bucket{position, fmt::format(R"(,le="{}")", bound)});
-            if (const auto old = std::ranges::find(before, bucket.bound, &Bucket::bound);
-                old != before.end()) {
-                bucket.count = old->count;
+    };
+    add_share(metrics.saturation, rates.saturation, saturated_);
+    add_share(metrics.starved, rates.starved, starved_);
+    add_share(metrics.quota_exhausted, rates.throttled, quota_exhausted_);
+    if (rates.cpu_in_stops) {
+        cpu_in_stops_ += *rates.cpu_in_stops;
+        out(metrics.cpu_in_stops, figure_of(std::optional{cpu_in_stops_}, Bound::estimate));
+    }
+}
+
+void ProcessSeries::add_pause_lengths(const Sample& sample, const MetricSet& metrics,
+                                      const SeriesWriter& out) {
+    if (sample.pause_lengths) {
+        out(metrics.pause_lengths, *sample.pause_lengths);
+        out(metrics.longest_pause, sample.longest_pause);
+    } else if (sample.pauses) {
+        for (const Pause& pause : *sample.pauses) {
+            if (pause.kind == PauseKind::gc || sample.gc_shows_as_safepoints) {
+                pause_lengths_.add(pause);
+                longest_pause_.add(pause);
             }
         }
+        Figure<Seconds> longest = longest_pause_.length();
+        longest.bound = sample.gc_shows_as_safepoints ? Bound::upper : longest.bound;
+        out(metrics.pause_lengths, pause_lengths_.histogram());
+        out.mark(metrics.pause_lengths,
+                 sample.gc_shows_as_safepoints ? Bound::estimate : pause_lengths_.bound());
+        out(metrics.longest_pause, std::optional{longest});
     }
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

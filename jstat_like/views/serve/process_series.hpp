@@ -1,48 +1,45 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
-#include <vector>
 
-#include "jstat_like/common/entry_watch.hpp"
-#include "jstat_like/model/counters.hpp"
-#include "jstat_like/model/host_model.hpp"
-#include "jstat_like/views/serve/families.hpp"
-#include "jstat_like/views/serve/own_counters.hpp"
+#include "jstat_like/analysis/longest_pause.hpp"
+#include "jstat_like/analysis/pause_summary.hpp"
+#include "jstat_like/analysis/rates.hpp"
+#include "jstat_like/sample/sample.hpp"
+#include "jstat_like/views/serve/application_series.hpp"
+#include "jstat_like/views/serve/metric_set.hpp"
 
-namespace pdstat {
+namespace pdstat::serve {
+
+class SeriesWriter;
 
 /// Turns one process's successive samples into series.
 class ProcessSeries {
 public:
-    void add(const HostProcess& process, const Families& families, Exposition& exposition);
+    /// Adds all but the application's own figures.
+    void add(const Sample& sample, const MetricSet& metrics);
 
-    /// How many of the process's own counters were left out.
-    [[nodiscard]] std::size_t dropped() const { return own_counters_.dropped(); }
+    /// The labels that every series of the latest sample has.
+    [[nodiscard]] const std::string& labels() const { return labels_; }
+    [[nodiscard]] ApplicationSeries& application() { return application_; }
 
 private:
-    struct Bucket {
-        std::uint32_t position;
-        std::string bound;  // its label
-        Rising<std::int64_t> count{};
-    };
+    void describe(const Sample& sample);
+    void add_shares(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out);
+    void add_pause_lengths(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out);
 
-    void describe(const HostProcess& process);
-    void add_hotspot_counters(const Counters& counters, const Families& families);
-    void add_pause_histogram(const Counters& counters, const Families& families);
-    void find_buckets(const perfdata::Snapshot& snapshot);
-
-    std::optional<std::pair<Identity, std::string>> described_;  // with the user
+    std::optional<Description> described_;
     std::string labels_, process_info_, runtime_info_;
 
-    Rising<Seconds> safepoint_time_, compilation_time_, pause_time_;
-    Rising<std::int64_t> safepoints_, classes_loaded_, classes_unloaded_, threads_started_, pause_count_;
-    EntryWatch entries_;
-    std::vector<Bucket> buckets_;
-    OwnCounters own_counters_;
+    RateMeter meter_;
+    // Each share times the time for which it held, so that Prometheus's rate() gives the share back.
+    Seconds saturated_{}, starved_{}, quota_exhausted_{};
+    Seconds cpu_in_stops_{};
+
+    PauseHistogram pause_lengths_;
+    LongestPause longest_pause_;
+    ApplicationSeries application_;
 };
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

@@ -5,10 +5,10 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <boost/beast/core/bind_handler.hpp>
 
 #include <algorithm>
@@ -16,13 +16,16 @@
 #include <functional>
 #include <set>
 #include <stdexcept>
+#include <tuple>
 
 #include "jstat_like/common/output.hpp"
+#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/serve/connection.hpp"
-#include "jstat_like/views/serve/exporter.hpp"
+#include "jstat_like/views/serve/log.hpp"
+#include "jstat_like/views/serve/scraper.hpp"
 #include "perfdata/os/text.hpp"
 
-namespace pdstat {
+namespace pdstat::serve {
 namespace {
 
 namespace asio = boost::asio;
@@ -35,6 +38,16 @@ using namespace std::chrono_literals;
 // Past either of these, the connection that has waited longest is closed, so that no crowd keeps others out.
 constexpr std::size_t most_connections = 128;
 constexpr std::size_t most_unsent_bytes = std::size_t{64} << 20;
+// So that both servers of a redundant pair get their answers, however large those are.
+constexpr std::size_t answers_always_sent = 2;
+
+/// The unspecified address of IPv6, which takes IPv4 too, or that of IPv4 on a host without IPv6.
+std::string_view every_interface() {
+    asio::io_context io;
+    tcp::socket probe{io};
+    error_code error;
+    return probe.open(tcp::v6(), error) ? "0.0.0.0" : "::";
+}
 
 tcp::endpoint parse_endpoint(std::string_view text) {
     const std::size_t colon = text.rfind(':');
@@ -43,7 +56,7 @@ tcp::endpoint parse_endpoint(std::string_view text) {
     if (host.starts_with('[') && host.ends_with(']')) {
         host = host.substr(1, host.size() - 2);
     } else if (host.empty()) {
-        host = "0.0.0.0";
+        host = every_interface();
     }
     error_code error;
     const auto address = asio::ip::make_address(std::string{host == "localhost" ? "127.0.0.1" : host}, error);
@@ -66,8 +79,7 @@ private:
     /// Answers with a scrape that begins after this call. Those who wait together share one.
     void want_scrape(std::shared_ptr<Connection> connection);
     void start_scrape();
-    void on_scraped(const std::vector<std::shared_ptr<Connection>>& askers, http::status status,
-                    const SharedPage& page);
+    void on_scraped(const Scrape& scrape);
     void shed_connections();
 
     asio::io_context io_{1};
@@ -75,16 +87,22 @@ private:
     tcp::acceptor acceptor_{io_};
     asio::steady_timer accept_pause_{io_};
     std::vector<std::weak_ptr<Connection>> connections_;
-    std::vector<std::shared_ptr<Connection>> waiting_;
-    bool scraping_ = false;
-    Exporter exporter_;
-    asio::thread_pool scraper_{1};  // last, so that it is joined first
+    std::vector<std::shared_ptr<Connection>> waiting_;       // for a scrape to begin
+    std::vector<std::shared_ptr<Connection>> being_served_;  // by the scrape in progress
+    bool accept_fails_ = false;
+    // Last, so that its thread ends first.
+    Scraper scraper_{open_host(Exporter::wanted()), [this](Scrape scrape) {
+                         asio::post(io_, bind_front_handler(&Server::on_scraped, this, std::move(scrape)));
+                     }};
 };
 
 Server::Server(const tcp::endpoint& endpoint) {
     acceptor_.open(endpoint.protocol());
     acceptor_.set_option(tcp::acceptor::reuse_address{true});
     acceptor_.set_option(tcp::no_delay{true});  // which the accepted sockets inherit
+    if (endpoint.address().is_v6()) {
+        acceptor_.set_option(asio::ip::v6_only{false});
+    }
     acceptor_.bind(endpoint);
     acceptor_.listen();
 }
@@ -102,7 +120,11 @@ void Server::run() {
 void Server::accept() { acceptor_.async_accept(bind_front_handler(&Server::on_accept, this)); }
 
 void Server::on_accept(error_code error, tcp::socket socket) {
+    const bool failed_before = std::exchange(accept_fails_, error.failed());
     if (error) {  // out of descriptors, most likely
+        if (!failed_before) {
+            log_error(fmt::format("cannot accept a connection: {}", error.message()));
+        }
         accept_pause_.expires_after(100ms);
         accept_pause_.async_wait([this](error_code) { accept(); });
         return;
@@ -117,32 +139,27 @@ void Server::on_accept(error_code error, tcp::socket socket) {
 
 void Server::want_scrape(std::shared_ptr<Connection> connection) {
     waiting_.push_back(std::move(connection));
-    if (!scraping_) {
+    if (being_served_.empty()) {
         start_scrape();
     }
 }
 
 void Server::start_scrape() {
-    scraping_ = true;
-    asio::post(scraper_, [this, askers = std::exchange(waiting_, {})]() mutable {
-        http::status status = http::status::ok;
-        Page page;
-        try {
-            page = exporter_.scrape();
-        } catch (const std::exception& error) {
-            status = http::status::internal_server_error;
-            page = {fmt::format("{}\n", error.what())};
-        }
-        asio::post(io_, bind_front_handler(&Server::on_scraped, this, std::move(askers), status,
-                                           std::make_shared<const Page>(std::move(page))));
-    });
+    being_served_ = std::exchange(waiting_, {});
+    const auto wanted = [this](Coding coding) {
+        return std::ranges::count(being_served_, coding, &Connection::wanted_coding) > 0;
+    };
+    scraper_.request({.plain = wanted(Coding::identity), .gzipped = wanted(Coding::gzip)});
 }
 
-void Server::on_scraped(const std::vector<std::shared_ptr<Connection>>& askers, http::status status,
-                        const SharedPage& page) {
-    scraping_ = false;
-    for (const auto& asker : askers) {
-        asker->answer(status, page);
+void Server::on_scraped(const Scrape& scrape) {
+    for (const auto& asker : std::exchange(being_served_, {})) {
+        if (scrape.failed) {
+            asker->answer(http::status::internal_server_error, scrape.plain);
+        } else {
+            const Coding coding = asker->wanted_coding();
+            asker->answer(http::status::ok, coding == Coding::gzip ? scrape.gzipped : scrape.plain, coding);
+        }
     }
     shed_connections();
     if (!waiting_.empty()) {
@@ -159,15 +176,15 @@ void Server::shed_connections() {
     }
     std::ranges::sort(open, std::greater{}, &Connection::waiting_since);
     connections_.clear();
-    std::set<const Page*> pages;
+    std::set<const Body*> bodies;
     std::size_t unsent_bytes = 0;
     for (const auto& connection : open) {
-        const Page* page = connection->unsent_page();
-        if (page != nullptr && pages.insert(page).second) {
-            unsent_bytes += bytes_in(*page);
+        const Body* body = connection->unsent_body();
+        if (body != nullptr && bodies.insert(body).second) {
+            unsent_bytes += bytes_in(*body);
         }
-        // The newest page is sent whatever its size.
-        const bool holds_too_much = page != nullptr && pages.size() > 1 && unsent_bytes > most_unsent_bytes;
+        const bool holds_too_much =
+            body != nullptr && bodies.size() > answers_always_sent && unsent_bytes > most_unsent_bytes;
         if (connections_.size() == most_connections || holds_too_much) {
             connection->close();
         } else {
@@ -178,7 +195,8 @@ void Server::shed_connections() {
 
 }  // namespace
 
-void serve(std::string_view address) {
+void run(std::string_view address) {
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);  // The reader of the log may end first.
     const tcp::endpoint endpoint = parse_endpoint(address);
     std::optional<Server> server;
     try {
@@ -190,4 +208,4 @@ void serve(std::string_view address) {
     server->run();
 }
 
-}  // namespace pdstat
+}  // namespace pdstat::serve

@@ -12,15 +12,28 @@ namespace pdstat {
 inline void add_top_command(CLI::App& pdstat) {
     const auto options = std::make_shared<top::Options>();
     CLI::App& command = *pdstat.add_subcommand("top", "Watch every process that publishes counters");
-    command.add_option("--sort", options->sort, "pid, name, user, runtime, heap, cpu, gc, pause or sat")
+    command
+        .add_option(
+            "--sort", options->sort,
+            "pid, name, user, runtime, heap, alloc, mem, cpu, gc, stop, longest, starved, throttled or sat")
         ->type_name("COLUMN")
         ->capture_default_str();
     command.add_option("--filter", options->filter, "Only processes whose row or command line holds this");
-    command.add_option("INTERVAL", options->interval, "Between samples, such as 500ms or 2s (default 1s)");
+    CLI::Option* json = command.add_flag_callback(
+        "--json", [options] { options->format = RowFormat::json; }, "Print one JSON object for each process");
+    command
+        .add_flag_callback(
+            "--csv", [options] { options->format = RowFormat::csv; }, "Print comma-separated values")
+        ->excludes(json);
+    command
+        .add_option("WORDS", options->words,
+                    "A name to filter by, and the time between samples, such as 500ms or 2s (default 1s)")
+        ->option_text("[TARGET] [INTERVAL]")
+        ->expected(0, 2);
     command.footer(
-        "Press ? for the keys. Without a terminal, prints one table: of shares since each process\n"
-        "started, or over INTERVAL if that is given.\n\n"
-        "Examples:\n  pdstat top\n  pdstat top --sort pause 5s | head");
+        "Press ? for the keys. Without a terminal, and with --json or --csv, prints one table: of\n"
+        "shares since each process started, or over INTERVAL if that is given.\n\n"
+        "Examples:\n  pdstat top\n  pdstat top kafka\n  pdstat top --sort stop 5s | head");
     command.callback([options] { top::run(*options); });
 }
 

@@ -5,13 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "jstat_like/views/top/board.hpp"
-#include "jstat_like/views/top/page.hpp"
+#include "jstat_like/views/top/process_list.hpp"
+#include "jstat_like/views/top/styled_text.hpp"
 
 namespace pdstat::top {
 
-/// A long page: memory, CPU, pauses, the command line, then the counters. With a search, only the counters
-/// whose name or text holds it. Must not outlive the row.
+/// A long text: memory, CPU, stops, the latest pauses, the command line, then the counters. With a search,
+/// only the counters whose name or text holds it.
 class DetailView {
 public:
     DetailView(const Row& row, std::string_view search, std::size_t width);
@@ -24,15 +24,18 @@ public:
 
 private:
     void add_heading(std::string_view text);
+    void add_use(std::string_view label, const MemoryUse& use, Style style);
     void add_memory(const Row& row);
+    void add_allocation(const Row& row);
     void add_cpu(const Row& row);
+    void add_stops(const Row& row);
     void add_pauses(const Row& row);
     void add_command_line(const Row& row);
     [[nodiscard]] std::size_t chart_width() const;
 
     std::size_t width_;
-    Page overview_;
-    std::vector<perfdata::Entry> counters_;
+    Lines overview_;
+    std::vector<RawCounter> counters_;
 };
 
 }  // namespace pdstat::top

@@ -31,23 +31,65 @@ double Series::peak(std::size_t count) const {
     return peak;
 }
 
-void CpuHistory::add(std::optional<Seconds> new_total, std::optional<Seconds> elapsed) {
-    cores.add(total && new_total && elapsed ? std::optional{(*new_total - *total) / *elapsed} : std::nullopt);
+void CpuHistory::add(const MaybeFigure<Seconds>& new_total, std::optional<Seconds> elapsed) {
+    cores.add(total && new_total && elapsed ? std::optional{(new_total->value - total->value) / *elapsed}
+                                            : std::nullopt);
     total = new_total;
 }
 
-void History::add(const Metrics& metrics, std::chrono::steady_clock::time_point time) {
-    const auto elapsed = sampled_at ? std::optional<Seconds>{time - *sampled_at} : std::nullopt;
-    sampled_at = time;
+void RecentPauses::add(const Sample& sample) {
+    constexpr std::size_t listed = 8;
+    constexpr std::chrono::minutes recent{1};
+    is_followed_ = sample.pauses.has_value();
+    std::erase_if(longest_,
+                  [&](const auto& entry) { return std::chrono::abs(sample.time - entry.first) > recent; });
+    if (!sample.pauses || sample.pauses->empty()) {
+        return;
+    }
+    LongestPause& longest = longest_.emplace_back(sample.time, LongestPause{}).second;
+    for (const Pause& pause : *sample.pauses) {
+        longest.add(pause);
+        latest_.push_front(pause);
+    }
+    latest_.resize(std::min(latest_.size(), listed));
+}
+
+MaybeFigure<Seconds> RecentPauses::longest() const {
+    LongestPause all;
+    for (const auto& [time, longest] : longest_) {
+        all.add(longest);
+    }
+    return is_followed_ ? std::optional{all.length()} : std::nullopt;
+}
+
+void History::add(const Sample& sample) {
+    rates = meter_.next(sample);
     // A first sample's shares are of the process's whole life, which no chart should show as one interval.
-    saturation.add(elapsed ? metrics.ratios.saturation : std::nullopt);
-    pause.add(elapsed ? metrics.ratios.pause : std::nullopt);
-    heap_used.add(metrics.heap ? std::optional{static_cast<double>(metrics.heap->used)} : std::nullopt);
-    process.add(metrics.cpu.process, elapsed);
-    gc.add(metrics.cpu.gc, elapsed);
-    for (const GroupCpu& group : metrics.cpu.groups) {
+    const auto of_interval = [this](const MaybeFigure<double>& rate) {
+        return rates.since_start ? std::nullopt : value_of(rate);
+    };
+    saturation.add(of_interval(rates.saturation));
+    stopped.add(of_interval(rates.stopped));
+    paused.add(of_interval(rates.paused));
+    starved.add(of_interval(rates.starved));
+    throttled.add(of_interval(rates.throttled));
+    allocated.add(of_interval(rates.allocated_per_second));
+    promoted.add(of_interval(rates.promoted_per_second));
+
+    const MemoryUse& heap = sample.memory.heap;
+    const auto used = value_of(heap.used ? heap.used : heap.used_after_gc);
+    heap_used.add(used ? std::optional{static_cast<double>(*used)} : std::nullopt);
+
+    const auto elapsed = uptime_ && sample.uptime > uptime_
+                             ? std::optional{sample.uptime.value_or(Seconds{}) - *uptime_}
+                             : std::nullopt;
+    uptime_ = sample.uptime;
+    process.add(figure_of(sample.cpu.process), elapsed);
+    gc.add(sample.cpu.gc, elapsed);
+    for (const GroupCpu& group : sample.cpu.groups) {
         groups[group.name].add(group.time, elapsed);
     }
+    pauses.add(sample);
 }
 
 }  // namespace pdstat::top

@@ -3,13 +3,17 @@
 
 #include <chrono>
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "jstat_like/model/metrics.hpp"
+#include "jstat_like/analysis/longest_pause.hpp"
+#include "jstat_like/analysis/rates.hpp"
+#include "jstat_like/sample/sample.hpp"
 
 namespace pdstat::top {
 
@@ -31,19 +35,45 @@ private:
 
 /// Some threads' CPU time, and the cores that they used in each interval.
 struct CpuHistory {
-    std::optional<Seconds> total;
+    MaybeFigure<Seconds> total;
     Series cores;
 
-    void add(std::optional<Seconds> new_total, std::optional<Seconds> elapsed);
+    void add(const MaybeFigure<Seconds>& new_total, std::optional<Seconds> elapsed);
+    [[nodiscard]] MaybeFigure<double> latest_cores() const {
+        return figure_of(cores.last(), total ? total->bound : Bound::exact);
+    }
 };
 
-struct History {
-    Series saturation, pause, heap_used;
+/// A process's latest stops, the collector's or not.
+class RecentPauses {
+public:
+    void add(const Sample& sample);
+
+    /// A few, newest first.
+    [[nodiscard]] const std::deque<Pause>& latest() const { return latest_; }
+    /// Of the last minute. Nothing if pauses are not followed.
+    [[nodiscard]] MaybeFigure<Seconds> longest() const;
+
+private:
+    std::deque<Pause> latest_;
+    std::vector<std::pair<WallTime, LongestPause>> longest_;  // of each sample that had pauses
+    bool is_followed_ = false;
+};
+
+class History {
+public:
+    void add(const Sample& sample);
+
+    Rates rates;  ///< Those of the latest sample.
+    Series saturation, stopped, paused, starved, throttled;
+    Series heap_used, allocated, promoted;
     CpuHistory process, gc;
     std::map<std::string, CpuHistory> groups;
-    std::optional<std::chrono::steady_clock::time_point> sampled_at;
+    RecentPauses pauses;
 
-    void add(const Metrics& metrics, std::chrono::steady_clock::time_point time);
+private:
+    RateMeter meter_;
+    std::optional<Seconds> uptime_;
 };
 
 }  // namespace pdstat::top

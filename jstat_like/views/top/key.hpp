@@ -19,6 +19,7 @@ struct Key {
         escape,
         erase,
         help,
+        redraw,  ///< The window has changed size, or wants painting again.
         hang_up,
     };
 

@@ -1,6 +1,6 @@
 pdstat_sources += files(
-  'board.cpp', 'detail_view.cpp', 'figures.cpp', 'history.cpp', 'list_view.cpp',
-  'order.cpp', 'page.cpp', 'session.cpp', 'top.cpp',
+  'charts.cpp', 'columns.cpp', 'detail_view.cpp', 'history.cpp', 'list_view.cpp', 'order.cpp',
+  'plain_table.cpp', 'process_list.cpp', 'session.cpp', 'styled_text.cpp', 'top.cpp',
 )
 # Its compiler flags would only narrow the feature set that C++ has by default.
 ncurses = dependency('ncursesw', static: not sanitized).partial_dependency(links: true, link_args: true)

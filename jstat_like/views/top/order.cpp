@@ -1,26 +1,29 @@
 #include "jstat_like/views/top/order.hpp"
 
-#include <fmt/format.h>
-#include <perfdata/error.hpp>
-
 #include <algorithm>
 
-#include "jstat_like/views/top/page.hpp"
+#include "jstat_like/views/top/styled_text.hpp"
 
 namespace pdstat::top {
 namespace {
 
 bool passes(const Row& row, std::string_view filter) {
+    const Sample& sample = row.sample;
     const auto matches = [filter](std::string_view text) { return mentions(text, filter); };
-    return matches(row.name) || matches(row.user) || matches(row.runtime) ||
-           std::to_string(row.host.process.pid) == filter ||
-           std::ranges::any_of(row.host.process.command_line, matches);
+    return matches(row.name) || matches(sample.description.name) || matches(row.user) ||
+           matches(row.runtime) || matches(sample.key.host) || std::to_string(sample.key.pid) == filter ||
+           (sample.launch && std::ranges::any_of(sample.launch->command_line, matches));
+}
+
+std::optional<double> rank_in(const Row& row, Column column) {
+    const auto value = value_of(figure_in(row, column));
+    return value && is_share_of_nothing(row, column) ? 0.0 : value;
 }
 
 bool comes_before(const Row& left, const Row& right, Column column) {
     switch (column) {
         case Column::pid:
-            return left.host.process.pid < right.host.process.pid;
+            return left.sample.key < right.sample.key;
         case Column::name:
             return left.name < right.name;
         case Column::user:
@@ -28,43 +31,15 @@ bool comes_before(const Row& left, const Row& right, Column column) {
         case Column::runtime:
             return left.runtime < right.runtime;
         default:
-            return figure_of(left, column) > figure_of(right, column);
+            return rank_in(left, column) > rank_in(right, column);
     }
 }
 
 }  // namespace
 
-Column column_named(std::string_view word) {
-    for (std::size_t at = 0; at < column_titles.size(); ++at) {
-        const std::string_view title = column_titles.at(at);
-        if (mentions(title, word) && mentions(word, title.substr(0, title.find('%')))) {
-            return static_cast<Column>(at);
-        }
-    }
-    throw perfdata::Error{perfdata::Errc::invalid_argument,
-                          fmt::format("cannot sort by {}; the columns are {}", word,
-                                      fmt::to_string(fmt::join(column_titles, " ")))};
-}
-
-std::optional<double> figure_of(const Row& row, Column column) {
-    const Metrics& metrics = row.host.metrics;
-    switch (column) {
-        case Column::heap:
-            return metrics.heap ? std::optional{static_cast<double>(metrics.heap->used)} : std::nullopt;
-        case Column::cpu:
-            return metrics.ratios.cpu;
-        case Column::gc:
-            return metrics.ratios.gc_cpu;
-        case Column::pause:
-            return metrics.ratios.pause;
-        default:
-            return metrics.ratios.saturation;
-    }
-}
-
-std::vector<const Row*> arrange(const Board& board, const Order& order) {
+std::vector<const Row*> arrange(const ProcessList& processes, const Order& order) {
     std::vector<const Row*> rows;
-    for (const Row& row : board.rows()) {
+    for (const Row& row : processes.rows()) {
         if (passes(row, order.filter)) {
             rows.push_back(&row);
         }

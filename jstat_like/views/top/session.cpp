@@ -16,9 +16,8 @@ namespace {
 using Kind = Key::Kind;
 using Hint = std::pair<std::string_view, std::string_view>;
 
-Page help_page() {
-    constexpr auto entries = std::to_array<Hint>({
-        {"", "KEYS"},
+Lines help_lines() {
+    constexpr auto keys = std::to_array<Hint>({
         {"Up Down k j", "Move; also PgUp, PgDn, Home and End"},
         {"Enter", "Open the process: memory, CPU, pauses, command line, counters"},
         {"/", "Filter the processes, or search the counters of the open one"},
@@ -26,25 +25,22 @@ Page help_page() {
         {"s Left Right", "Sort by another column"},
         {"r", "Reverse the order"},
         {"q", "Quit"},
-        {"", "COLUMNS"},
-        {"HEAP", "Used, then committed, then the rest of the maximum"},
-        {"CPU%", "CPU use, of the process's limit (cgroup quota or affinity)"},
-        {"GC%", "GC's share of the process's CPU"},
-        {"PAUSE%", "The share of time for which the world was stopped"},
-        {"SAT%", "The share of the limit that is used, or denied by pauses"},
-        {"-", "Unknown"},
-        {"stalled", "The process has stopped publishing its counters"},
     });
-    Page page{{{"pdstat top", Style::accent}}};
-    for (const auto& [term, meaning] : entries) {
-        if (term.empty()) {
-            page.emplace_back();
-            page.push_back({{std::string{meaning}, Style::strong}});
-        } else {
-            page.push_back({{fmt::format("  {:<14}", term), Style::accent}, {std::string{meaning}}});
-        }
+    Lines lines;
+    const auto add = [&lines](std::string_view term, std::string_view meaning) {
+        lines.push_back({{fmt::format("  {:<14}", term), Style::accent}, {std::string{meaning}}});
+    };
+    lines.push_back({{"KEYS", Style::strong}});
+    for (const auto& [key, action] : keys) {
+        add(key, action);
     }
-    return page;
+    lines.push_back({{"COLUMNS", Style::strong}});
+    for (const Column column : figure_columns) {
+        add(about(column).title, about(column).meaning);
+    }
+    add(">= <= ~ -", "At least, at most, an estimate, unknown");
+    add("stalled", "The process has stopped publishing its counters");
+    return lines;
 }
 
 Line hints(std::initializer_list<Hint> keys, Line line = {}) {
@@ -56,16 +52,16 @@ Line hints(std::initializer_list<Hint> keys, Line line = {}) {
 }
 
 /// Where a key leads from `position`. It may lie past the end.
-std::size_t moved(std::size_t position, Kind direction, std::size_t page) {
+std::size_t moved(std::size_t position, Kind direction, std::size_t height) {
     switch (direction) {
         case Kind::up:
             return position - std::min<std::size_t>(position, 1);
         case Kind::down:
             return position + 1;
         case Kind::page_up:
-            return position - std::min(position, page);
+            return position - std::min(position, height);
         case Kind::page_down:
-            return position + page;
+            return position + height;
         case Kind::home:
             return 0;
         default:
@@ -80,60 +76,61 @@ std::size_t scrolled(std::size_t first, std::size_t lines, std::size_t height) {
 
 }  // namespace
 
-Page Session::render(Size size) {
+Lines Session::render(Size size) {
     const std::size_t height = std::max<std::size_t>(size.height, 4);
     body_height_ = height - (opened_ ? 2 : 3);
-    Page page;
+    Lines lines;
     if (shows_help_) {
-        page = help_page();
+        lines = help_lines();
     } else if (opened_) {
-        render_detail(page, size.width);
+        render_detail(lines, size.width);
     } else {
-        render_list(page, size.width);
+        render_list(lines, size.width);
     }
-    page.resize(height - 1);
-    page.push_back(footer());
-    return page;
+    lines.resize(height - 1);
+    lines.push_back(footer());
+    return lines;
 }
 
-void Session::render_list(Page& page, std::size_t width) {
-    const std::vector<const Row*> rows = arrange(*board_, order_);
+void Session::render_list(Lines& lines, std::size_t width) {
+    const std::vector<const Row*> rows = arrange(*processes_, order_);
     const auto followed =
-        std::ranges::find_if(rows, [this](const Row* row) { return row->host.serial == selected_; });
+        std::ranges::find_if(rows, [this](const Row* row) { return row->sample.key == selected_; });
     cursor_ = followed != rows.end() ? static_cast<std::size_t>(followed - rows.begin())
                                      : scrolled(cursor_, rows.size(), 1);
     // The processes that could not be read come into view with the last row.
     const std::size_t below =
-        cursor_ + 1 >= rows.size() ? std::min(board_->skipped().size(), body_height_ / 2) : 0;
+        cursor_ + 1 >= rows.size() ? std::min(processes_->skipped().size(), body_height_ / 2) : 0;
     first_row_ = std::clamp(first_row_, scrolled(cursor_, cursor_ + 1 + below, body_height_), cursor_);
     first_row_ = scrolled(first_row_, rows.size() + below, body_height_);
 
-    const ListView view{rows, width};
-    page = {summary(*board_), view.header(order_)};
+    const ListView view{rows, order_.column, width};
+    lines = {summary(*processes_), view.header(order_)};
     for (std::size_t at = first_row_; at < std::min(rows.size(), first_row_ + body_height_); ++at) {
-        page.push_back(view.line(*rows[at], at == cursor_));
+        lines.push_back(view.line(*rows[at], at == cursor_));
     }
     if (rows.empty()) {
-        page.push_back({{board_->rows().empty() ? "No process publishes counters that this user may read."
-                                                : "No process matches the filter."}});
+        lines.push_back(
+            {{processes_->rows().empty() ? "No process publishes counters that this user may read."
+                                         : "No process matches the filter."}});
     }
-    for (const auto& skipped : board_->skipped()) {
-        page.push_back({{fit(displayable(skipped_message(skipped)), width), Style::warning}});
+    for (const auto& skipped : processes_->skipped()) {
+        lines.push_back({{fit(displayable(skipped_message(skipped)), width), Style::warning}});
     }
 }
 
-void Session::render_detail(Page& page, std::size_t width) {
-    const auto row = std::ranges::find_if(board_->rows(),
-                                          [this](const Row& other) { return other.host.serial == opened_; });
-    if (row == board_->rows().end()) {
-        page.push_back({{"The process has ended, or can no longer be read.", Style::warning}});
+void Session::render_detail(Lines& lines, std::size_t width) {
+    const auto row = std::ranges::find_if(processes_->rows(),
+                                          [this](const Row& other) { return other.sample.key == opened_; });
+    if (row == processes_->rows().end()) {
+        lines.push_back({{"The process has ended, or can no longer be read.", Style::warning}});
         return;
     }
     const DetailView view{*row, search_, width};
     first_line_ = scrolled(first_line_, view.line_count(), body_height_);
-    page.push_back(DetailView::title(*row));
+    lines.push_back(DetailView::title(*row));
     for (std::size_t at = first_line_; at < std::min(view.line_count(), first_line_ + body_height_); ++at) {
-        page.push_back(view.line(at));
+        lines.push_back(view.line(at));
     }
 }
 
@@ -167,6 +164,9 @@ Line Session::footer() const {
 
 void Session::press(Key key) {
     is_over_ = key.kind == Kind::hang_up;
+    if (key.kind == Kind::redraw) {
+        return;
+    }
     if (std::exchange(shows_help_, false)) {
         return;
     }
@@ -217,7 +217,7 @@ void Session::type(Key key) {
 }
 
 void Session::command(char letter) {
-    constexpr std::size_t columns = column_titles.size();
+    constexpr std::size_t columns = column_count;
     if (letter == 'q') {
         is_over_ = true;
     } else if (letter == '?' || letter == 'h') {
@@ -238,15 +238,15 @@ void Session::command(char letter) {
 void Session::move(Kind direction) {
     if (opened_) {
         first_line_ = moved(first_line_, direction, body_height_);
-    } else if (const auto rows = arrange(*board_, order_); !rows.empty()) {
+    } else if (const auto rows = arrange(*processes_, order_); !rows.empty()) {
         cursor_ = std::min(moved(cursor_, direction, body_height_), rows.size() - 1);
-        selected_ = rows[cursor_]->host.serial;
+        selected_ = rows[cursor_]->sample.key;
     }
 }
 
 void Session::open() {
-    if (const auto rows = arrange(*board_, order_); !opened_ && cursor_ < rows.size()) {
-        opened_ = selected_ = rows[cursor_]->host.serial;
+    if (const auto rows = arrange(*processes_, order_); !opened_ && cursor_ < rows.size()) {
+        opened_ = selected_ = rows[cursor_]->sample.key;
         first_line_ = 0;
     }
 }

@@ -63,11 +63,11 @@ void prepare_rescue() {
 /// Comes before ncurses starts, which then leaves these signals alone.
 void catch_fatal_signals() {
     ::tcgetattr(STDIN_FILENO, &rescue.modes);
-    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL,
-                             SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU}) {
+    constexpr std::array harmless{SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
+    for (int signal = 1; signal <= SIGRTMAX; ++signal) {
         struct sigaction action{};
         ::sigaction(signal, nullptr, &action);
-        if (action.sa_handler != SIG_IGN) {
+        if (action.sa_handler != SIG_IGN && std::ranges::find(harmless, signal) == harmless.end()) {
             action.sa_handler = restore_and_die;
             action.sa_flags = static_cast<int>(SA_RESETHAND);
             ::sigaction(signal, &action, nullptr);
@@ -123,6 +123,8 @@ std::optional<Key> key_of(int code) {
         {'\b', Kind::erase},
         {'\x7f', Kind::erase},
         {KEY_F(1), Kind::help},
+        {KEY_RESIZE, Kind::redraw},
+        {'\f', Kind::redraw},
     });
     if (const auto* found = std::ranges::find(special, code, [](const auto& key) { return key.first; });
         found != special.end()) {
@@ -172,13 +174,13 @@ Size Terminal::size() const {
             .height = static_cast<std::size_t>(::getmaxy(screen_->window))};
 }
 
-void Terminal::draw(const Page& page) const {
+void Terminal::draw(const Lines& lines) const {
     const auto [width, height] = size();
     ::werase(screen_->window);
-    for (std::size_t row = 0; row < std::min(height, page.size()); ++row) {
+    for (std::size_t row = 0; row < std::min(height, lines.size()); ++row) {
         ::wmove(screen_->window, static_cast<int>(row), 0);
         std::size_t room = width;
-        for (const Span& span : page[row]) {
+        for (const Span& span : lines[row]) {
             const auto style = static_cast<std::size_t>(span.style);
             const Look& look = looks.at(style);
             ::wattr_set(screen_->window, screen_->has_colour ? look.with_colour : look.without_colour,

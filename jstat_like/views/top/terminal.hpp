@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "jstat_like/views/top/key.hpp"
-#include "jstat_like/views/top/page.hpp"
+#include "jstat_like/views/top/styled_text.hpp"
 
 namespace pdstat::top {
 
@@ -24,10 +24,10 @@ public:
 
     [[nodiscard]] Size size() const;
 
-    /// Shows as much of the page as fits.
-    void draw(const Page& page) const;
+    /// Shows as much of the text as fits.
+    void draw(const Lines& lines) const;
 
-    /// Nothing if the time ran out, the window changed size, or the key means nothing to us.
+    /// Nothing if the time ran out, or the key means nothing to us.
     [[nodiscard]] std::optional<Key> read_key(std::chrono::milliseconds patience) const;
 
 private:

@@ -1,13 +1,17 @@
 #include "jstat_like/views/top/top.hpp"
 
+#include <fmt/format.h>
 #include <perfdata/error.hpp>
 
-#include <thread>
+#include <algorithm>
+#include <span>
 
+#include "jstat_like/common/grid.hpp"
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/common/schedule.hpp"
-#include "jstat_like/views/top/board.hpp"
-#include "jstat_like/views/top/list_view.hpp"
+#include "jstat_like/sources/open.hpp"
+#include "jstat_like/views/top/plain_table.hpp"
+#include "jstat_like/views/top/process_list.hpp"
 #include "jstat_like/views/top/session.hpp"
 #include "jstat_like/views/top/terminal.hpp"
 
@@ -15,33 +19,66 @@ namespace pdstat::top {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
+using Clock = FrameSource::Clock;
+using Interval = std::optional<std::chrono::nanoseconds>;
 
-void print_once(const Order& order, std::optional<std::chrono::nanoseconds> interval) {
-    Board board;
-    board.refresh();
-    if (interval) {
-        std::this_thread::sleep_for(*interval);
-        board.refresh();
+/// Whether the word is a number, with at most two letters after it.
+bool looks_like_interval(std::string_view word) {
+    const std::size_t number = std::min(word.find_first_not_of("+-.0123456789"), word.size());
+    return number > 0 && word.size() - number <= 2;
+}
+
+/// Takes the INTERVAL, if there is one, off the end of the words.
+Interval take_interval(std::span<const std::string>& words) {
+    if (words.empty() || (words.size() == 1 && !looks_like_interval(words.back()))) {
+        return std::nullopt;
     }
-    print(plain_table(board, order));
-    for (const auto& skipped : board.skipped()) {
+    const auto interval = parse_interval(words.back());
+    if (interval < 50ms) {
+        throw perfdata::Error{
+            perfdata::Errc::invalid_argument,
+            "the interval must be at least 50ms; write seconds as in 2s, and a pid after --filter"};
+    }
+    words = words.first(words.size() - 1);
+    return interval;
+}
+
+void print_once(FrameSource& source, const Order& order, Interval interval, RowFormat format) {
+    ProcessList processes;
+    source.play({.interval = interval.value_or(0s), .count = interval ? 2 : 1}, [&](const Frame& frame) {
+        processes.update(frame);
+        return true;
+    });
+    print(plain_table(processes, order, format));
+    for (const Skipped& skipped : processes.skipped()) {
         report(skipped_message(skipped));
     }
 }
 
-void interact(const Order& order, std::chrono::nanoseconds interval) {
-    Board board;
-    Session session{board, order};
+/// Follows the source until a key is pressed or the next frame is due.
+std::optional<Key> wait_for_key(const Terminal& terminal, FrameSource& source, Clock::time_point frame_due) {
+    std::optional<Key> key;
+    do {
+        const auto until = std::min(frame_due, source.follow());
+        key = terminal.read_key(std::chrono::ceil<std::chrono::milliseconds>(until - Clock::now()));
+    } while (!key && Clock::now() < frame_due);
+    return key;
+}
+
+void interact(FrameSource& source, const Order& order, std::chrono::nanoseconds interval) {
+    ProcessList processes;
+    Session session{processes, order};
     const Terminal terminal;
-    for (auto due = Clock::now(); !session.is_over();) {
+    const Grid grid{Clock::now(), interval};
+    for (auto due = grid.first; !session.is_over();) {
         if (const auto now = Clock::now(); now >= due) {
-            board.refresh();
-            due = now + interval - (now - due) % interval;
+            if (auto frame = source.read()) {
+                processes.update(std::move(*frame));
+            }
+            due = grid.after(now);
         }
         terminal.draw(session.render(terminal.size()));
-        if (const auto key =
-                terminal.read_key(std::chrono::ceil<std::chrono::milliseconds>(due - Clock::now()))) {
+        if (const auto key = wait_for_key(terminal, source, due)) {
             session.press(*key);
         }
     }
@@ -50,18 +87,24 @@ void interact(const Order& order, std::chrono::nanoseconds interval) {
 }  // namespace
 
 void run(const Options& options) {
-    const Order order{.column = column_named(options.sort), .filter = options.filter};
-    const auto interval =
-        options.interval.empty() ? std::nullopt : std::optional{parse_interval(options.interval)};
-    if (interval && *interval < 50ms) {
+    std::span words{options.words};
+    const Interval interval = take_interval(words);
+    if (!words.empty() && !options.filter.empty()) {
         throw perfdata::Error{perfdata::Errc::invalid_argument,
-                              "the interval must be at least 50ms; write seconds as in 2s"};
+                              fmt::format("give either {} or --filter, not both", words.front())};
     }
+    const Order order{.column = column_named(options.sort),
+                      .filter = words.empty() ? options.filter : words.front()};
     adopt_locale();
-    if (Terminal::is_available()) {
-        interact(order, interval.value_or(1s));
+    const bool is_interactive = options.format == RowFormat::table && Terminal::is_available();
+    const auto source = open_host({.cpu = true,
+                                   .memory = true,
+                                   .pauses = is_interactive || interval.has_value(),
+                                   .raw_counters = is_interactive});
+    if (is_interactive) {
+        interact(*source, order, interval.value_or(1s));
     } else {
-        print_once(order, interval);
+        print_once(*source, order, interval, options.format);
     }
 }
 

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "jstat_like/views/table.hpp"
 
 namespace pdstat::top {
 
 struct Options {
     std::string sort = "sat";
     std::string filter;
-    std::string interval;  ///< Empty if not given.
+    std::vector<std::string> words;  ///< A TARGET to filter by, an INTERVAL, or both.
+    RowFormat format = RowFormat::table;
 };
 
-/// Runs until the user quits, or prints one table if there is no terminal. Throws Error.
+/// Runs until the user quits. Without a terminal, and for JSON or CSV, prints one table. Throws Error.
 void run(const Options& options);
 
 }  // namespace pdstat::top

@@ -1,5 +1,6 @@
 executable(
   'pdstat_test',
-  'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'table.cpp', 'text.cpp', 'threads.cpp',
+  'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'series.cpp', 'table.cpp',
+  'text.cpp', 'threads.cpp', 'top.cpp',
   dependencies: [doctest_main, pdstat_internal],
 )

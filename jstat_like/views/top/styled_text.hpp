@@ -1,4 +1,4 @@
-// A screenful of styled text, with no terminal in sight.
+// Styled text, with no terminal in sight.
 #pragma once
 
 #include <cstddef>
@@ -28,7 +28,7 @@ struct Span {
     Style style = Style::plain;
 };
 using Line = std::vector<Span>;
-using Page = std::vector<Line>;
+using Lines = std::vector<Line>;
 
 struct Size {
     std::size_t width, height;

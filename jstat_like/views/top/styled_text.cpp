@@ -1,4 +1,4 @@
-#include "jstat_like/views/top/page.hpp"
+#include "jstat_like/views/top/styled_text.hpp"
 
 #include <langinfo.h>
 

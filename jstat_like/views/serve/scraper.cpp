@@ -1,0 +1,66 @@
+#include "jstat_like/views/serve/scraper.hpp"
+
+#include <fmt/core.h>
+
+#include <exception>
+#include <utility>
+
+#include "jstat_like/views/serve/gzip.hpp"
+#include "jstat_like/views/serve/log.hpp"
+
+namespace pdstat::serve {
+
+Scraper::Scraper(std::unique_ptr<FrameSource> source, std::function<void(Scrape)> deliver)
+    : source_{std::move(source)}, deliver_{std::move(deliver)}, thread_{[this] { work(); }} {}
+
+Scraper::~Scraper() {
+    const std::scoped_lock lock{mutex_};
+    is_ending_ = true;
+    changed_.notify_one();
+}
+
+void Scraper::request(Forms forms) {
+    const std::scoped_lock lock{mutex_};
+    requested_ = forms;
+    changed_.notify_one();
+}
+
+void Scraper::work() {
+    for (;;) {
+        const auto due = follow();
+        std::unique_lock lock{mutex_};
+        changed_.wait_until(lock, due, [this] { return requested_ || is_ending_; });
+        if (is_ending_) {
+            return;
+        }
+        if (const auto forms = std::exchange(requested_, std::nullopt)) {
+            lock.unlock();
+            deliver_(scrape(*forms));
+        }
+    }
+}
+
+Scrape Scraper::scrape(Forms forms) {
+    try {
+        const auto began = FrameSource::Clock::now();
+        Body text = exporter_.text_of(source_->read().value_or(Frame{}), began);
+        Scrape made{.gzipped = forms.gzipped ? std::make_shared<const Body>(gzipped(text)) : nullptr};
+        made.plain = forms.plain ? std::make_shared<const Body>(std::move(text)) : nullptr;
+        return made;
+    } catch (const std::exception& error) {
+        log_error(fmt::format("a scrape failed: {}", error.what()));
+        return {.plain = std::make_shared<const Body>(Body{fmt::format("{}\n", error.what())}),
+                .failed = true};
+    }
+}
+
+FrameSource::Clock::time_point Scraper::follow() {
+    try {
+        return source_->follow();
+    } catch (const std::exception& error) {
+        log_error(fmt::format("pauses are not followed until the next scrape: {}", error.what()));
+        return FrameSource::Clock::time_point::max();
+    }
+}
+
+}  // namespace pdstat::serve
