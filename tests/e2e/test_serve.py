@@ -1,20 +1,28 @@
 """`pdstat serve`: its series, its limits, and its HTTP side."""
 import contextlib
+import gzip
 import os
 import pwd
+import re
+import resource
 import signal
 import socket
+import subprocess
+import sys
 
 import pytest
 
-from support.exporter import Exporter, fleet
+from support.exporter import Exporter, Scrape, fleet
 from support.paths import PDSTAT
 from support.hosts import skip_if_sanitized
 from support.processes import run, spawner, wait_until
-from support.regions import hold, named, overwrite, refused, region
+from support.regions import NOBODY, as_user, hold, named, overwrite, refused, region
 from support.service import new_cgroup, start_service
 
 OWN_WRITER = {"perfdata.generation": 0}
+# Whether a process has these depends on the cgroup that the tests run in.
+OF_THE_CGROUP = {"process_cgroup_memory_used_bytes", "process_cgroup_memory_limit_bytes",
+                 "process_cgroup_oom_kills_total", "process_cpu_throttled_seconds_total"}
 
 
 @pytest.fixture
@@ -51,17 +59,31 @@ def test_every_series_names_its_process_and_none_holds_a_secret(spawn, exporter)
               for command in ("/opt/shop.jar --key hunter2", " hunter2", "a hunter2/b")]
     scrape = exporter.scrape()
     assert "hunter2" not in scrape.text
-    assert all({"pid", "name"} <= labels.keys() for name, labels, _ in scrape.series
+    assert all({"pid", "name", "service_name"} <= labels.keys() for name, labels, _ in scrape.series
                if not name.startswith("pdstat_"))
     names = {int(labels["pid"]): labels["name"] for labels, _ in scrape.find("perfdata_process_info")}
     assert [names[process.pid] for process in (service, *others)] == ["Service", "shop.jar", "", "a"]
 
 
+def test_two_processes_of_one_program_are_told_apart_by_their_services(spawn, exporter):
+    pids = {name: start_service(spawn, prefix=["env", f"OTEL_SERVICE_NAME={name}"]).pid for name in ("a", "b")}
+    scrape = exporter.scrape()
+    for name, pid in pids.items():
+        assert {labels["service_name"] for _, labels, _ in scrape.series if labels.get("pid") == str(pid)} == {name}
+
+
+def test_open_and_maximum_descriptors(spawn, exporter):
+    process = hold(spawn, named("Few"), "prlimit", "--nofile=77:99")
+    scrape = exporter.scrape()
+    assert scrape.value("process_open_fds", pid=process.pid) == len(os.listdir(f"/proc/{process.pid}/fd"))
+    assert scrape.value("process_max_fds", pid=process.pid) == 77
+
+
 def test_unknown_means_no_series(spawn, exporter):
     plain = hold(spawn, {**OWN_WRITER, **named("plain")})
-    assert exporter.scrape().names_of(plain.pid) == {
+    assert exporter.scrape().names_of(plain.pid) - OF_THE_CGROUP == {
         "perfdata_process_info", "process_cpu_seconds_total", "process_cpu_limit_cores",
-        "process_resident_memory_bytes"}
+        "process_resident_memory_bytes", "process_open_fds", "process_max_fds"}
 
 
 def test_a_stalled_publisher_keeps_only_the_kernels_series(exporter):
@@ -148,15 +170,52 @@ def test_bad_huge_and_vanishing_regions_are_skipped_and_counted(spawn, exporter)
 
 
 @pytest.mark.root
-def test_the_container_id_comes_from_the_cgroup(spawn, exporter):
-    identifier = "0123456789abcdef" * 4
+def test_the_container_id_and_the_pods_uid_come_from_the_cgroup(spawn, exporter):
+    identifier, uid = "0123456789abcdef" * 4, "12345678-9abc-def0-1234-56789abcdef0"
     process = hold(spawn, named("Boxed"))
-    with new_cgroup() as pod, pod.child(f"cri-containerd-{identifier}.scope") as container:
+    with (new_cgroup() as node, node.child(f"kubepods-pod{uid.replace('-', '_')}.slice") as pod,
+          pod.child(f"cri-containerd-{identifier}.scope") as container):
         container.set_quota(0.5)
         container.add(process.pid)
         scrape = exporter.scrape()
-    assert scrape.by("container_id", "perfdata_process_info", pid=process.pid) == {identifier: 1}
+    assert scrape.by("container_id", "perfdata_process_info", pid=process.pid, pod_uid=uid) == {identifier: 1}
     assert scrape.value("process_cpu_limit_cores", pid=process.pid) == 0.5
+
+
+@pytest.mark.root
+def test_throttled_time_is_the_cgroups(spawn, exporter):
+    service = start_service(spawn)
+    with new_cgroup() as cgroup:
+        def throttled():
+            stat = dict(line.split() for line in (cgroup.path / "cpu.stat").read_text().splitlines())
+            return int(stat["throttled_usec"]) / 1e6 if cgroup.unified else int(stat["throttled_time"]) / 1e9
+
+        cgroup.set_quota(0.1)
+        cgroup.add(service.pid)
+        exporter.scrape()
+        service.ask("spin 100 burst")
+        least, scrape, most = throttled(), exporter.scrape(), throttled()
+    assert 0 < least <= scrape.value("process_cpu_throttled_seconds_total", pid=service.pid) + 1e-6 <= most + 2e-6
+    assert scrape.value("process_cpu_quota_exhausted_seconds_total", pid=service.pid) > 0
+
+
+@pytest.mark.root
+def test_one_users_flood_of_counters_leaves_memory_bounded_and_others_whole(spawn, exporter):
+    other = hold(spawn, named("Other", **{f"other.n{index}": index for index in range(1000)}),
+                 *as_user(NOBODY.pw_uid))
+    with fleet(250, period_ms=1000, flood=1000), exporter.connect() as first, exporter.connect() as second:
+        answers = []
+        for server in first, second:  # Neither takes its answer until both answers are made.
+            server.request("GET", "/metrics")
+            answers.append(server.getresponse())
+        texts = [answer.read().decode() for answer in answers]
+    for text in texts:
+        assert len(text) > 16 << 20
+        assert len(re.findall(rf'^other_n\d+{{pid="{other.pid}"', text, re.M)) == 1000
+        assert text.count("\nprocess_cpu_seconds_total{") == 251
+        assert int(re.search(r"^pdstat_dropped_series (\d+)", text, re.M)[1]) > 0
+    skip_if_sanitized("resident memory includes the sanitizer's")
+    assert exporter.kibibytes("VmHWM") < 224 << 10
 
 
 def connect(exporter):
@@ -180,6 +239,33 @@ def test_requests_get_the_right_status(exporter, request_bytes, status, has_body
         head, _, body = client.makefile("rb").read().partition(b"\r\n\r\n")
     assert int(head.split()[1]) == status and bool(body) == has_body
     assert exporter.get("/healthz") == b"ok\n"
+
+
+@pytest.mark.parametrize("accepted, coding", [("gzip", "gzip"), ("br, GZIP;q=0.5", "gzip"), ("gzip;q=0", None),
+                                              ("identity", None)])
+def test_the_answer_is_compressed_when_that_is_asked_for(spawn, exporter, accepted, coding):
+    counters = {f"n{os.urandom(50).hex()}": index for index in range(1000)}  # for several pieces, even packed
+    pid = hold(spawn, named("Packed", **counters)).pid
+    with exporter.connect() as connection:
+        connection.request("GET", "/metrics", headers={"Accept-Encoding": accepted})
+        response = connection.getresponse()
+        body = response.read()
+    assert response.getheader("Content-Encoding") == coding
+    assert Scrape((gzip.decompress(body) if coding else body).decode()).names_of(pid) >= counters.keys()
+
+
+def test_a_scrape_that_fails_is_logged(exporter):
+    with exporter.connect() as connection:
+        exporter.get("/metrics", connection)
+        limits = resource.prlimit(exporter.process.pid, resource.RLIMIT_NOFILE)
+        resource.prlimit(exporter.process.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+        connection.request("GET", "/metrics")
+        response = connection.getresponse()
+        cause = response.read().decode().strip()
+        resource.prlimit(exporter.process.pid, resource.RLIMIT_NOFILE, limits)
+        assert response.status == 500
+        assert exporter.process.expect("pdstat: error: a scrape failed").endswith(cause)
+        assert b"pdstat_processes" in exporter.get("/metrics", connection)
 
 
 def test_slow_clients_time_out_and_hold_up_nobody(spawn, exporter):
@@ -223,6 +309,19 @@ def test_the_default_address_is_loopback():
     result = run("unshare", "--net", "sh", "-c", 'ip link set lo up; exec timeout 1 "$0" serve', PDSTAT,
                  check=False)
     assert "serving http://127.0.0.1:9779/metrics" in result.stderr
+
+
+@pytest.mark.root
+def test_a_bare_port_listens_on_both_families(spawn):
+    if not os.path.exists("/proc/net/if_inet6"):
+        pytest.skip("needs IPv6")
+    private_network = "ip link set lo up; echo 1 >/proc/sys/net/ipv6/bindv6only; exec \"$0\" serve --listen :9779"
+    server = spawn("unshare", "--net", "sh", "-c", private_network, PDSTAT, stderr=subprocess.STDOUT)
+    server.expect("pdstat: serving")
+    ask = "import http.client as h, sys; c = h.HTTPConnection(sys.argv[1], 9779); c.request('GET', '/healthz')"
+    for address in "::1", "127.0.0.1":
+        assert run("nsenter", f"--net=/proc/{server.pid}/ns/net", sys.executable, "-c",
+                   f"{ask}; print(c.getresponse().status)", address).stdout == "200\n"
 
 
 def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):

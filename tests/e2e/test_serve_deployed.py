@@ -1,11 +1,9 @@
 """`pdstat serve` as it is deployed: under a real Prometheus, and with the files in deploy/."""
+import bisect
 import json
+import math
 import re
 import shutil
-import socket
-import subprocess
-import urllib.parse
-import urllib.request
 
 import pytest
 import yaml
@@ -14,12 +12,12 @@ from support import isolation
 from support.exporter import Exporter, fleet
 from support.hosts import start_guile
 from support.jdks import EVERY_COLLECTOR
-from support.paths import PDSTAT, SOURCE
+from support.paths import PDSTAT
 from support.processes import run, wait_until
+from support.prometheus import DEPLOY, Prometheus, check_rules
 from support.regions import NOBODY, as_user, child_of
-from support.service import CpuStream, start_service
+from support.service import CpuStream, new_cgroup, start_service
 
-DEPLOY = SOURCE / "deploy"
 CONTAINER = [*isolation.UNSHARE, "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
 HEAP_FLAGS = ["-Xmx256m"]
 
@@ -82,32 +80,47 @@ def test_the_rules_pass_their_tests():
     run("promtool", "test", "rules", DEPLOY / "prometheus-rules-test.yml")
 
 
-class Prometheus:
-    """A real one on loopback, with our rules, that scrapes one exporter every second."""
+def test_the_keda_recipe_is_safe_when_exporters_are_down(tmp_path):
+    spec = yaml.safe_load((DEPLOY / "keda-scaledobject.yaml").read_text())["spec"]
+    saturation, cpu = spec["triggers"]
+    assert spec["minReplicaCount"] >= 1 and cpu["type"] == "cpu"
+    assert saturation["metricType"] == "Value" and saturation["metadata"]["ignoreNullValues"] == "false"
+    query = f'round(100 * {saturation["metadata"]["query"]})'
+    # One node's exporter goes down after 5 minutes, and the other's after 15.
+    series = {f'process_saturation_seconds_total{{instance="{node}",service_name="shop"}}':
+              [24 * scrape for scrape in range(scrapes)] for node, scrapes in (("a", 11), ("b", 31))}
+    check_rules(tmp_path, series, [(240, query, 80), (840, query, 80), (1500, query, None)])
 
-    def __init__(self, spawn, folder, exporter):
-        (folder / "prometheus.yml").write_text(json.dumps({
-            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
-            "rule_files": [str(DEPLOY / "prometheus-rules.yml")],
-            "scrape_configs": [{"job_name": "pdstat",
-                                "static_configs": [{"targets": [f"127.0.0.1:{exporter.port}"]}]}],
-        }))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.address = f"127.0.0.1:{free.getsockname()[1]}"
-        process = spawn("prometheus", f"--config.file={folder}/prometheus.yml",
-                        f"--storage.tsdb.path={folder}/data",
-                        f"--web.listen-address={self.address}", stderr=subprocess.STDOUT)
-        while "Server is ready" not in process.read_line():
-            pass
 
-    def query(self, expression):
-        url = f"http://{self.address}/api/v1/query?{urllib.parse.urlencode({'query': expression})}"
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=20) as response:
-            return [(one["metric"], float(one["value"][1])) for one in json.load(response)["data"]["result"]]
+def test_the_99th_percentile_pause_is_in_the_bucket_of_the_gc_logs(spawn, tmp_path):
+    log = tmp_path / "gc.log"
+    service = start_service(spawn, 21, "Serial", ["-Xms512m", "-Xmx512m", f"-Xlog:gc:file={log}"])
+    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn))
+    histogram = f'jvm_gc_pause_duration_seconds_%s{{pid="{service.pid}"}}'
 
-    def values_of(self, pid):
-        return lambda label, metric: {labels.get(label): value
-                                      for labels, value in self.query(f'{metric}{{pid="{pid}"}}')}
+    def logged():
+        return [float(millis) / 1000 for millis in re.findall(r"Pause .* ([\d.]+)ms$", log.read_text(), re.M)]
+
+    def counted():
+        return sum(value for _, value in prometheus.query(histogram % "count"))
+
+    wait_until(lambda: prometheus.query(histogram % "count"), "the first scrape")
+    assert not logged()
+    # Many short pauses, and a few long ones that hold the percentile.
+    service.ask("serve 1 4000")
+    wait_until(lambda: len(logged()) >= 20, "young collections", timeout=120)
+    service.ask("serve 0 0")
+    service.ask("keep 60")
+    service.ask("gc")
+    wait_until(lambda: counted() == len(logged()), "Prometheus to have every pause")
+
+    pauses = sorted(logged())
+    [(_, quantile)] = prometheus.query(f'histogram_quantile(0.99, {histogram % "bucket"})')
+    bounds = sorted(float(labels["le"]) for labels, _ in prometheus.query(histogram % "bucket"))
+    # The log and the counters time a pause a little differently, which matters at a bucket's edge.
+    percentile = pauses[math.ceil(0.99 * len(pauses)) - 1]
+    assert bisect.bisect_left(bounds, quantile) in {bisect.bisect_left(bounds, percentile * error)
+                                                    for error in (0.98, 1.02)}
 
 
 def dashboard_queries():
@@ -135,10 +148,29 @@ def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
         assert_agrees_with_beans(prometheus.values_of(pid), beans, collector)
     [(name, gc_cpu)] = prometheus.values_of(guile.pid)("name", "jvm_gc_cpu_seconds_total").items()
     assert name.startswith("guile") and gc_cpu > 0
-    queries = dashboard_queries()
-    assert len(queries) > 15
-    for query in queries:
-        assert any(value == value for _, value in prometheus.query(query)), query  # NaN is no data
+    with new_cgroup() as cgroup:
+        cgroup.set_quota(0.5)
+        busy = start_service(spawn, collector="Serial", flags=["-Xmx32m"])
+        cgroup.add(busy.pid)
+        busy.ask("gc")
+        busy.ask("serve 1 0")
+        # The tests may run without a memory limit.
+        absent = [name for name in ("process_cgroup_memory_used_bytes", "process_cgroup_memory_limit_bytes",
+                                    "process_cgroup_oom_kills_total") if not prometheus.query(name)]
+        queries = [query for query in dashboard_queries() if not query.startswith(tuple(absent))]
+        assert len(queries) > 25
+        for query in queries:  # NaN is no data
+            wait_until(lambda: any(value == value for _, value in prometheus.query(query)), query, timeout=60)
+
+
+def test_every_metric_that_the_rules_and_the_dashboard_name_is_in_the_manual():
+    manual = (DEPLOY.parent / "docs" / "monitoring.md").read_text()
+    documented = {start + choice + end for start, choices, end in re.findall(r"`(\w+)(?:\{([\w,]+)\}(\w*))?", manual)
+                  for choice in choices.split(",")} | set(re.findall(r"`(\w+)", manual))
+    documented |= {name.replace("jvm_", "dotnet_") for name in documented}
+    text = (DEPLOY / "prometheus-rules.yml").read_text() + " ".join(dashboard_queries())
+    named = set(re.findall(r"\b(?:jvm|dotnet|process|perfdata|pdstat)_\w+", text))
+    assert {name.removesuffix("_bucket") for name in named} <= documented
 
 
 def unit_privileges():

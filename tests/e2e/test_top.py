@@ -1,4 +1,6 @@
 """pdstat top, in a real terminal."""
+import csv
+import json
 import os
 import re
 import shlex
@@ -11,11 +13,11 @@ import pytest
 from support import jdks, regions
 from support.hosts import start_guile
 from support.jvms import idle
-from support.paths import PDSTAT
+from support.paths import PDSTAT, SOURCE
 from support.processes import pdstat, run, wait_until
 from support.regions import hold, named, refused
 
-FIGURES = r" +[\d.]+M( +\d+\.\d){3,4} +[▁-█]{3,}$"
+FIGURES = r" +[*<>=~]*[\d.]+M( +[<>=~]*\d+\.\d){3,6} +[▁-█]*$"
 
 
 class Tmux:
@@ -75,10 +77,14 @@ def test_a_jvm_in_80_by_24(spawn, top):
     jvm = spawn(*jdks.jdk().java("Churn", 600, flags=["-Xmx64m", "-XX:+UseG1GC"]))
     terminal = top()
     terminal.shows(rf"^ *{jvm.pid} Churn +\S+ +Java {jdks.jdk().version} G1 +■+[─·]*{FIGURES}")
+    terminal("resize-window", "-x", 140, "-y", 60)
+    terminal.shows(r"ALLOC/s .*LONGEST")
     terminal.press("/", str(jvm.pid), "Enter", "Enter")
     terminal.shows(r"^  G1 Old Gen +[\d.]+M +[\d.]+M +64\.0M  ■")
     terminal.shows(r"^  gc_parallel_workers +[\d.]+m?s +\d\.\d\d +\d\.\d\d +[▁-█]+$")
-    terminal.shows(r"^Paused +[\d.]+m?s .*[▁-█]+$")
+    terminal.shows(r"^Stopped +[\d.]+m?s .*[▁-█]+$")
+    terminal.shows(r"^Allocated +[>=]*[\d.]+[MGT] +[>=]*[\d.]+[MG] .*[▁-█]+$")
+    terminal.shows(r"^LATEST PAUSES.*\n(.*\n)*G1 Young Generation +\d\d:\d\d:\d\d +[\d.]+ms .* G1 Evacuation Pause")
     terminal.press("/", "LASTCAUSE")
     assert "MEMORY" not in terminal.shows(r"COUNTERS  1 of \d+\n^sun.gc.lastCause +\w")
     jvm.kill()
@@ -146,7 +152,7 @@ def test_stalled_and_unreadable_processes_are_marked(spawn, top):
     broken = hold(spawn, named("Broken"))
     os.truncate(broken.path, 0)
     terminal = top()
-    terminal.shows(rf"^ *{stalled.pid} Stuck .* stalled +\d\.\d +- +- +-$")
+    terminal.shows(rf"^ *{stalled.pid} Stuck .* stalled( +\d+\.\d)? +- +- +.*-$")
     terminal.shows(f"^pid {broken.pid}: the file is empty")
 
 
@@ -172,9 +178,9 @@ def test_a_terminal_that_terminfo_does_not_know(spawn, top):
 
 
 @pytest.mark.parametrize("end, status", [("q", 0), ("C-c", 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129),
-                                         (signal.SIGABRT, 134)])
+                                         (signal.SIGABRT, 134), (signal.SIGPIPE, 141), (signal.SIGXFSZ, 153)])
 def test_the_terminal_is_restored(top, end, status):
-    terminal = top()
+    terminal = top(prefix=["env", "--default-signal"])
     terminal.press(end) if isinstance(end, str) else os.kill(terminal.pid(), end)
     assert "earlier text" in terminal.shows(f"status {status}, modes kept")
     assert terminal("display", "-p", "#{alternate_on} #{cursor_flag} #{keypad_cursor_flag}") == "0 1 0\n"
@@ -197,8 +203,30 @@ def test_without_a_terminal_it_prints_one_table(spawn):
     pid = idle(spawn, "-XX:+UseSerialGC").pid
     for interval in ([], ["50ms"]):
         header, row = pdstat("top", "--filter", pid, *interval).stdout.splitlines()
-        assert header.split() == "PID NAME USER RUNTIME HEAP MAX CPU% GC% PAUSE% SAT%".split()
-        shares = r"( +(\d+\.\d|-)){4}"
-        assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +[\d.]+[BKM] +3\d\.\dM{shares}", row)
+        assert header.split() == ("PID NAME USER RUNTIME HEAP MAX CPU% GC% STOP% SAT% "
+                                  "STARV% THROT% LONGEST ALLOC/s MEM%").split()
+        shares = r"( +([<>=~]*\d+\.\d|-)){6}( +\S+){3}"
+        assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +\*?[\d.]+[BKM] +3\d\.\dM{shares}", row)
     assert "cannot sort by size" in refused("top", "--sort", "size")
     assert "at least 50ms" in refused("top", 1)
+    assert pdstat("top", "--sort", "PAUSE%", "--filter", "no such process").stdout.split() == header.split()
+
+
+def test_a_target_filters_and_a_service_has_its_own_name(spawn):
+    wanted = hold(spawn, named("Zq"), "env", "OTEL_SERVICE_NAME=2fa-zq-shop")
+    hold(spawn, named("Zq"))
+    for words in (["2fa-zq-shop"], ["zq-shop", "50ms"], [wanted.pid, "50MS"]):
+        [row] = pdstat("top", *words).stdout.splitlines()[1:]
+        assert row.split()[:2] == [str(wanted.pid), "2fa-zq-shop"]
+    assert "not both" in refused("top", "--filter", "a", "b")
+
+
+def test_json_and_csv(spawn):
+    pid = idle(spawn, "-XX:+UseG1GC").pid
+    row = json.loads(pdstat("top", "--json", pid, "50ms").stdout)
+    [cells] = csv.DictReader(pdstat("top", "--csv", pid, "50ms").stdout.splitlines())
+    assert cells.keys() == row.keys() | {"bounds"}
+    assert (row["pid"], row["name"], row["collector"], row["max_bytes"]) == (pid, "Idle", "G1", 32 << 20)
+    assert (cells["pid"], cells["name"], cells["max_bytes"]) == (str(pid), "Idle", str(32 << 20))
+    manual = (SOURCE / "docs" / "top.md").read_text()
+    assert all(f"`{member}`" in manual for member in cells)

@@ -81,9 +81,9 @@ class Exporter:
 
 
 @contextlib.contextmanager
-def fleet(count, period_ms=100):
+def fleet(count, period_ms=100, flood=0):
     """That many processes that publish with our own writer. Gives the pid of the last."""
-    with Process(BUILT_WORKLOADS / "fleet", count, period_ms) as parent:
+    with Process(BUILT_WORKLOADS / "fleet", count, period_ms, flood) as parent:
         try:
             yield int(parent.expect("ready").split()[1])
         finally:

@@ -1,4 +1,5 @@
-// fleet COUNT [PERIOD_MS]: that many small runtimes, each with a collector and counters of its own.
+// fleet COUNT [PERIOD_MS [FLOOD]]: that many small runtimes, each with a collector and counters of its own,
+// and with FLOOD more counters that have long names which no other has.
 // Prints "ready" and the last one's pid once all of them publish. They end when stdin does.
 #include <fmt/core.h>
 #include <sys/wait.h>
@@ -28,11 +29,16 @@ void publish_own_counters(const perfdata::Region& region) {
     }
 }
 
-void run_member(std::chrono::milliseconds period, int ready) {
-    const perfdata::Region region{{.period = period}};
+void run_member(std::chrono::milliseconds period, int flood, int ready) {
+    perfdata::RegionOptions options{.period = period};
+    options.capacity_bytes += static_cast<std::size_t>(flood) * 256;
+    const perfdata::Region region{options};
     perfdata::publish_identity(region,
                                {.runtime = "Fleet VM", .version = "1.0", .command = "fleet --key=hunter2"});
     publish_own_counters(region);
+    for (int number = 0; number < flood; ++number) {
+        region.counter(fmt::format("flood.{:x<90}.p{}.n{}", "", ::getpid(), number), Units::events).add(1);
+    }
     const perfdata::GcMonitor monitor{region};
     monitor.space(perfdata::Space::old, {.max_bytes = 1 << 30}).update(3 << 20, 8 << 20);
     const perfdata::Collector collector = monitor.collector(perfdata::CollectorKind::full, "mark and sweep");
@@ -51,6 +57,7 @@ int main(int argc, char** argv) try {
     const std::span arguments{argv, static_cast<std::size_t>(argc)};
     const int count = argc > 1 ? std::stoi(arguments[1]) : 1;
     const std::chrono::milliseconds period{argc > 2 ? std::stoi(arguments[2]) : 100};
+    const int flood = argc > 3 ? std::stoi(arguments[3]) : 0;
     std::array<int, 2> ready{};
     if (::pipe(ready.data()) != 0) {
         return 1;
@@ -59,7 +66,7 @@ int main(int argc, char** argv) try {
     for (int started = 0; started < count; ++started) {
         member = ::fork();
         if (member == 0) {
-            run_member(period, ready[1]);
+            run_member(period, flood, ready[1]);
             return 0;
         }
     }
