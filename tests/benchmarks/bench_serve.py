@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.row import Row
 from support.exporter import Exporter, Scrape, fleet
+from support.jvms import idle
 from support.paths import BUILD
 from support.processes import run, spawner
 from support.service import start_service
@@ -13,7 +14,9 @@ from support.service import start_service
 PEER = BUILD / "tests" / "benchmarks" / "serve" / "prometheus_cpp_scrape"
 DESCRIPTOR_LIMIT = ["prlimit", "--nofile=1024"]
 JVMS = 20
+IDLE_JVMS = 100
 SCRAPES = 25
+BETWEEN_SCRAPES = 30
 
 
 def scrape_millis(exporter: Exporter) -> float:
@@ -75,5 +78,20 @@ def jvm_row() -> Row:
                    note=f"{JVMS} JVMs, {series} series each")
 
 
+def following_row() -> Row:
+    with spawner() as spawn:
+        for _ in range(IDLE_JVMS):
+            idle(spawn, "-XX:+UseSerialGC")
+        exporter = Exporter(spawn, DESCRIPTOR_LIMIT)
+        assert len(exporter.scrape().find("jvm_gc_pause_duration_seconds_count")) == IDLE_JVMS
+        time.sleep(5)  # until it has found that they are idle
+        cpu, memory = cpu_millis(exporter), exporter.kibibytes("RssAnon")
+        time.sleep(BETWEEN_SCRAPES)
+        percent = (cpu_millis(exporter) - cpu) / 10 / BETWEEN_SCRAPES
+        return Row(f"serve: between scrapes, {IDLE_JVMS} idle JVMs", percent, "% of a core", "budget", 1, 1,
+                   f"{exporter.kibibytes('VmHWM') / 1024:.0f} MiB at most; "
+                   f"grew by {exporter.kibibytes('RssAnon') - memory} KiB in {BETWEEN_SCRAPES} s")
+
+
 def rows() -> list[Row]:
-    return [*fleet_rows(), jvm_row()]
+    return [*fleet_rows(), jvm_row(), following_row()]
