@@ -204,7 +204,7 @@ def test_without_a_terminal_it_prints_one_table(spawn):
     for interval in ([], ["50ms"]):
         header, row = pdstat("top", "--filter", pid, *interval).stdout.splitlines()
         assert header.split() == ("PID NAME USER RUNTIME HEAP MAX CPU% GC% STOP% SAT% "
-                                  "STARV% THROT% LONGEST ALLOC/s MEM%").split()
+                                  "STARVE% THROT% LONGEST ALLOC/s MEM%").split()
         shares = r"( +([<>=~]*\d+\.\d|-)){6}( +\S+){3}"
         assert re.fullmatch(rf" *{pid} +Idle +\S+ +Java \d+ Serial +\*?[\d.]+[BKM] +3\d\.\dM{shares}", row)
     assert "cannot sort by size" in refused("top", "--sort", "size")

@@ -20,7 +20,7 @@ constexpr std::array<ColumnFacts, column_count> column_facts{{
     {"GC%", "gc", "GC's share of the process's CPU", 0.25, 0.5},
     {"STOP%", "stop", "The share of time for which the application could not run", 0.05, 0.2},
     {"LONGEST", "longest", "The longest pause of the last minute", 0.2, 1},
-    {"STARV%", "starved", "The share of the CPU limit waited for while others had it", 0.1, 0.3},
+    {"STARVE%", "starved", "The share of the CPU limit waited for while others had it", 0.1, 0.3},
     {"THROT%", "throttled", "The share of time in which the cgroup's quota ran out", 0.05, 0.25},
     {"SAT%", "sat", "Saturation: the share of its peak throughput that it has reached", 0.7, 0.9},
 }};

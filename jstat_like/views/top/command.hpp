@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "jstat_like/views/command_line.hpp"
 #include "jstat_like/views/top/top.hpp"
 
 namespace pdstat {
@@ -19,12 +20,7 @@ inline void add_top_command(CLI::App& pdstat) {
         ->type_name("COLUMN")
         ->capture_default_str();
     command.add_option("--filter", options->filter, "Only processes whose row or command line holds this");
-    CLI::Option* json = command.add_flag_callback(
-        "--json", [options] { options->format = RowFormat::json; }, "Print one JSON object for each process");
-    command
-        .add_flag_callback(
-            "--csv", [options] { options->format = RowFormat::csv; }, "Print comma-separated values")
-        ->excludes(json);
+    add_format_flags(command, options->format);
     command
         .add_option("WORDS", options->words,
                     "A name to filter by, and the time between samples, such as 500ms or 2s (default 1s)")

@@ -42,7 +42,7 @@ std::vector<Field> members_of(const Row& row) {
             field("max_bytes", sample.memory.heap.max),
             field("allocated_bytes_per_second", rates.allocated_per_second),
             field("resident_bytes", sample.resources.resident),
-            field("cgroup_memory_bytes", sample.resources.cgroup_memory),
+            field("cgroup_used_bytes", sample.resources.cgroup_memory),
             field("memory_limit_bytes", sample.resources.memory_limit),
             field("cpu_ratio", rates.cpu),
             field("gc_cpu_ratio", rates.gc_cpu),
