@@ -70,7 +70,7 @@ def top(spawn, tmp_path_factory):
 
 def test_guile_in_80_by_24(spawn, top):
     guile = start_guile(spawn)
-    top().shows(rf"^ *{guile.pid} guile\S* +\S+ +.*Boehm.* [■─·]+{FIGURES}")
+    top().shows(rf"^ *{guile.pid} churn.scm +\S+ +.*Boehm.* [■─·]+{FIGURES}")
 
 
 def test_a_jvm_in_80_by_24(spawn, top):
