@@ -4,29 +4,26 @@
 #include <cmath>
 
 namespace pdstat {
-namespace {
 
 using namespace std::chrono_literals;
 
-/// Keeps ten binary digits.
-Seconds rounded_length(Seconds length) {
-    constexpr int digits = 10;
+void PauseSummary::Lengths::add(Seconds length, std::int64_t count) {
+    constexpr int binary_digits = 11;
     int exponent = 0;
     const double fraction = std::frexp(length.count(), &exponent);
-    return Seconds{std::ldexp(std::round(std::ldexp(fraction, digits)), exponent - digits)};
+    Class& alike = classes_[std::ldexp(std::round(std::ldexp(fraction, binary_digits)), exponent - binary_digits)];
+    alike = {alike.count + count, std::max(alike.greatest, length)};
 }
 
-/// The length of the pause that has `longer` others above it.
-Seconds length_below(const std::map<Seconds, std::int64_t>& lengths, std::int64_t longer) {
-    for (auto entry = lengths.rbegin(); entry != lengths.rend(); ++entry) {
-        if ((longer -= entry->second) < 0) {
-            return entry->first;
+Seconds PauseSummary::Lengths::below(std::int64_t longer) const {
+    for (const auto& [rounded, alike] : classes_) {
+        longer -= alike.count;
+        if (longer < 0) {
+            return alike.greatest;
         }
     }
     return {};
 }
-
-}  // namespace
 
 void PauseSummary::add(const Pause& pause) {
     const auto& [length, bound] = pause.length;
@@ -36,10 +33,10 @@ void PauseSummary::add(const Pause& pause) {
     // an n-th of the sum.
     constexpr std::int64_t ranked = 64;
     const bool may_be_shorter = bound == Bound::upper || bound == Bound::estimate;
-    ++shortest_[may_be_shorter ? Seconds{} : rounded_length(length / pause.count)];
-    shortest_[Seconds{}] += pause.count - 1;
+    shortest_.add(may_be_shorter ? Seconds{} : length / pause.count, 1);
+    shortest_.add({}, pause.count - 1);
     for (std::int64_t rank = 1; rank <= std::min(pause.count, ranked); ++rank) {
-        longest_[rounded_length(length / rank)] += rank == ranked ? pause.count - ranked + 1 : 1;
+        longest_.add(length / rank, rank == ranked ? pause.count - ranked + 1 : 1);
     }
 }
 
@@ -49,8 +46,8 @@ MaybeFigure<Seconds> PauseSummary::percentile(double share) const {
     }
     const auto rank = static_cast<std::int64_t>(std::ceil(share * static_cast<double>(count_) - 1e-9));
     const std::int64_t longer = count_ - std::max<std::int64_t>(rank, 1);
-    const Seconds at_most = length_below(longest_, longer);
-    return Figure{at_most, length_below(shortest_, longer) == at_most ? Bound::exact : Bound::upper};
+    const Seconds at_most = longest_.below(longer);
+    return Figure{at_most, shortest_.below(longer) == at_most ? Bound::exact : Bound::upper};
 }
 
 PauseHistogram::PauseHistogram() {

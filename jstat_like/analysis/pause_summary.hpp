@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 
 #include "jstat_like/sample/sample.hpp"
@@ -23,8 +24,20 @@ public:
     [[nodiscard]] MaybeFigure<Seconds> longest() const { return percentile(1); }
 
 private:
-    /// How many pauses have each rounded length.
-    using Lengths = std::map<Seconds, std::int64_t>;
+    /// Some lengths, gathered into classes of nearly equal ones.
+    class Lengths {
+    public:
+        void add(Seconds length, std::int64_t count);
+        /// The greatest length of the class that has `longer` lengths above it.
+        [[nodiscard]] Seconds below(std::int64_t longer) const;
+
+    private:
+        struct Class {
+            std::int64_t count = 0;
+            Seconds greatest{};
+        };
+        std::map<double, Class, std::greater<>> classes_;
+    };
 
     std::int64_t count_ = 0;
     Figure<Seconds> total_;
