@@ -77,7 +77,7 @@ def jdk(version=None):
 
 
 @functools.cache
-def classes(main):
+def classes(main, class_path="."):
     """Compiles a workload with the oldest JDK, so that every JDK runs it."""
     source = WORKLOADS / f"{main}.java"
     oldest = installed()[min(installed())]
@@ -86,5 +86,5 @@ def classes(main):
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # tests run in parallel
         if not (folder / f"{main}.class").exists():
-            run(oldest.tool("javac"), "-d", folder, source)
+            run(oldest.tool("javac"), "-cp", class_path, "-d", folder, source)
     return folder

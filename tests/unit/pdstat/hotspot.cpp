@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "jstat_like/runtimes/pause_queue.hpp"
 #include "jstat_like/runtimes/runtime.hpp"
