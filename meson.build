@@ -78,6 +78,7 @@ subdir('packaging')
 if build_tools
   preload_directory = get_option('libdir') / 'perfdata'
   subdir('collectors/libgc')
+  subdir('collectors/node')
   subdir('jstat_like')
 endif
 if get_option('tests')

@@ -44,7 +44,7 @@ GcMonitor::~GcMonitor() { detail::retire(state_); }
 
 void GcMonitor::set_name(std::string_view name) const {
     once_only("the garbage collector already has a name",
-              [&] { state_->readings.names.constant(names::gc_name, name); });
+              [&] { state_->readings.names.constant(names::whole_collector, name); });
 }
 
 void GcMonitor::declare(Caveat caveat) const {

@@ -65,7 +65,10 @@ void Ledger::decide(CollectorNumber collector) noexcept {
 
 void Ledger::abandon(CollectorNumber collector) noexcept {
     Account& account = accounts[collector];
-    if (account.pauses.scopes == 0 || --account.pauses.scopes > 0) {
+    if (account.pauses.scopes == 0) {
+        return;
+    }
+    if (--account.pauses.scopes > 0) {
         return;
     }
     // Readers take an entry that is later than the exit for a pause in progress.

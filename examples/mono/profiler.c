@@ -9,7 +9,7 @@
 #include <perfdata/perfdata.h>
 #include <stdio.h>
 
-enum { NURSERY = 0 };
+static const uint32_t nursery = 0;
 
 static perfdata_heap* heap;
 static perfdata_space* space;
@@ -30,7 +30,8 @@ static void on_collection_event(MonoProfiler* profiler, MonoProfilerGCEvent even
                                 mono_bool is_concurrent) {
     (void)profiler;
     /* Mono's header calls the last argument is_serial, but in these two events it says the opposite. */
-    perfdata_collector* collector = generation == NURSERY ? minor : is_concurrent ? concurrent : major;
+    perfdata_collector* of_old_generation = is_concurrent ? concurrent : major;
+    perfdata_collector* collector = generation == nursery ? minor : of_old_generation;
     switch (event) {
         case MONO_GC_EVENT_PRE_STOP_WORLD_LOCKED:
             /* The generation that a pause opens with is only a guess, so its collector is named at the end.

@@ -7,7 +7,6 @@ configure_file(
   output: 'preload_directories.hpp',
   configuration: {
     'INSTALLED_PRELOAD_DIRECTORY': '"@0@"'.format(to_installed_preload),
-    'BUILT_PRELOAD_DIRECTORY': '"../collectors/libgc"',
   },
 )
 pdstat_sources += files('run.cpp')

@@ -24,7 +24,8 @@ using perfdata::Error;
 
 constexpr std::string_view usage = R"(Usage: pdstat run [--] PROGRAM [ARGUMENT...]
 
-Becomes PROGRAM, under the same pid. If it uses the Boehm collector (libgc), its GC counters are published.
+Becomes PROGRAM, under the same pid. If it or a child is Node.js, or uses the Boehm collector (libgc), its GC
+counters are published.
 
 Environment:
   PERFDATA_PERIOD_MS  Publish every 1 to 65535 ms (default 100); 0 starts no thread, and publishes after
@@ -37,12 +38,12 @@ Example:
 )";
 
 /// Looks beside this program, so that an installation can be moved.
-fs::path find_preload() {
+fs::path find_preload(const char* file, const char* built_directory) {
     const fs::path own_directory = fs::read_symlink(perfdata::proc::own_executable).parent_path();
     const auto candidate = [&](const char* directory) {
-        return (own_directory / directory / "libperfdata-libgc.so").lexically_normal();
+        return (own_directory / directory / file).lexically_normal();
     };
-    for (const char* directory : {INSTALLED_PRELOAD_DIRECTORY, BUILT_PRELOAD_DIRECTORY, "."}) {
+    for (const char* directory : {INSTALLED_PRELOAD_DIRECTORY, built_directory, "."}) {
         if (fs::path path = candidate(directory); ::access(path.c_str(), R_OK) == 0) {
             return path;
         }
@@ -102,7 +103,8 @@ void run_program(std::span<const std::string_view> words) {
                     "run needs a program, and takes no option; see `pdstat run --help`"};
     }
     check_period();
-    add_preload(find_preload());
+    add_preload(find_preload("libperfdata-libgc.so", "../collectors/libgc"));
+    add_preload(find_preload("libperfdata-node.so", "../collectors/node"));
     execute({command.begin(), command.end()});
 }
 

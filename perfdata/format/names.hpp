@@ -116,7 +116,7 @@ inline constexpr std::string_view cause = "sun.gc.cause";
 inline constexpr std::string_view last_cause = "sun.gc.lastCause";
 
 // The collector as a whole.
-inline constexpr std::string_view gc_name = "sun.gc.name";
+inline constexpr std::string_view whole_collector = "sun.gc.name";
 inline constexpr std::string_view heap_max = "sun.gc.heap.maxCapacity";  // zero while it is unknown
 inline constexpr std::string_view heap_allocated = "sun.gc.heap.allocated";
 // Followed by a space's own name, and then by `.area`, `.used` or `.capacity`.

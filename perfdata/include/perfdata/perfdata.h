@@ -21,7 +21,8 @@ extern "C" {
 #define PERFDATA_CELLS(handle) (reinterpret_cast<int64_t*>(handle))
 #else
 #define PERFDATA_ENUM enum
-#define PERFDATA_CELLS(handle) ((int64_t*)(void*)(handle))
+#define PERFDATA_CELLS(handle) \
+    ((int64_t*)(void*)(handle)) /* NOLINT(bugprone-casting-through-void): for -Wcast-align */
 #endif
 
 /* The outcome of a call. */

@@ -125,7 +125,7 @@ TEST_CASE("threads are adopted by name, those that start or are named later too"
     std::latch may_exit{1};
     const auto start = [&](const char* name) {
         std::promise<void> named;
-        std::future<void> done = named.get_future();
+        const std::future<void> done = named.get_future();
         std::jthread thread{[&, name, named = std::move(named)]() mutable {
             burn(30ms);
             ::pthread_setname_np(::pthread_self(), name);
