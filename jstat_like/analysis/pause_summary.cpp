@@ -11,7 +11,8 @@ void PauseSummary::Lengths::add(Seconds length, std::int64_t count) {
     constexpr int binary_digits = 11;
     int exponent = 0;
     const double fraction = std::frexp(length.count(), &exponent);
-    Class& alike = classes_[std::ldexp(std::round(std::ldexp(fraction, binary_digits)), exponent - binary_digits)];
+    Class& alike =
+        classes_[std::ldexp(std::round(std::ldexp(fraction, binary_digits)), exponent - binary_digits)];
     alike = {alike.count + count, std::max(alike.greatest, length)};
 }
 

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 namespace pdstat {
-namespace {
 
 bool is_applications(const perfdata::Entry& entry) {
     using namespace std::string_view_literals;
@@ -17,12 +16,11 @@ bool is_applications(const perfdata::Entry& entry) {
     });
 }
 
-}  // namespace
-
-void ApplicationCounters::read(const Counters& counters, ApplicationFigures& figures) {
+void ApplicationCounters::read(const Counters& counters, ApplicationFigures& figures,
+                               const std::vector<bool>& taken) {
     const perfdata::Snapshot& snapshot = counters.snapshot();
     if (entries_.changed(snapshot)) {
-        pick(snapshot);
+        pick(snapshot, taken);
     }
     figures.kinds = kinds_;
     figures.dropped = dropped_;
@@ -34,7 +32,7 @@ void ApplicationCounters::read(const Counters& counters, ApplicationFigures& fig
     }
 }
 
-void ApplicationCounters::pick(const perfdata::Snapshot& snapshot) {
+void ApplicationCounters::pick(const perfdata::Snapshot& snapshot, const std::vector<bool>& taken) {
     std::unordered_map<std::string_view, Rising<std::int64_t>> totals;
     for (std::size_t at = 0; at < picked_.size(); ++at) {
         totals[(*kinds_)[at].name] = picked_[at].total;
@@ -44,7 +42,7 @@ void ApplicationCounters::pick(const perfdata::Snapshot& snapshot) {
     dropped_ = 0;
     for (std::size_t position = 0; position < snapshot.size(); ++position) {
         const perfdata::Entry entry = snapshot[position];
-        if (!is_applications(entry)) {
+        if (!is_applications(entry) || (position < taken.size() && taken[position])) {
             continue;
         }
         if (kinds.size() == most_application_counters || entry.name.empty() ||

@@ -14,11 +14,14 @@ namespace pdstat {
 /// How many of one process's own counters are taken: the oldest.
 inline constexpr std::size_t most_application_counters = 1000;
 
-/// Picks from a region the numbers that are the application's own, and not its runtime's.
+/// Whether an entry is a number of the application's own, and not of its runtime's.
+[[nodiscard]] bool is_applications(const perfdata::Entry& entry);
+
+/// Picks from a region the numbers that are the application's own.
 class ApplicationCounters {
 public:
-    /// Sets all of `figures` but the histograms.
-    void read(const Counters& counters, ApplicationFigures& figures);
+    /// Sets all of `figures` but the histograms. It leaves out the positions that are `taken` by those.
+    void read(const Counters& counters, ApplicationFigures& figures, const std::vector<bool>& taken = {});
 
 private:
     struct Picked {
@@ -26,7 +29,7 @@ private:
         Rising<std::int64_t> total;
     };
 
-    void pick(const perfdata::Snapshot& snapshot);
+    void pick(const perfdata::Snapshot& snapshot, const std::vector<bool>& taken);
 
     EntryWatch entries_;
     std::shared_ptr<const std::vector<CounterKind>> kinds_ = std::make_shared<std::vector<CounterKind>>();

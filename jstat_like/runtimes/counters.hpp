@@ -31,10 +31,24 @@ public:
         return snapshot_->text(name).value_or("");
     }
 
+    /// The same counters, with each total less the part that the child of a fork took over from its parent.
+    [[nodiscard]] Counters without_inherited() const {
+        Counters own = *this;
+        own.deducts_inherited_ = true;
+        return own;
+    }
+
     /// A count. Nothing if it is missing or negative.
     [[nodiscard]] std::optional<std::int64_t> amount(std::string_view name) const {
         const auto value = snapshot_->integer(name);
-        return value >= 0 ? value : std::nullopt;
+        if (!value || *value < 0) {
+            return std::nullopt;
+        }
+        const auto inherited =
+            deducts_inherited_
+                ? snapshot_->integer(std::string{perfdata::names::inherited_prefix}.append(name))
+                : 0;
+        return *value - std::clamp<std::int64_t>(inherited.value_or(0), 0, *value);
     }
 
     /// Nothing if it is larger than any address space, so a few sizes add up without overflow.
@@ -66,6 +80,7 @@ public:
 private:
     const perfdata::Snapshot* snapshot_;
     std::int64_t frequency_;
+    bool deducts_inherited_ = false;
 };
 
 /// The sum of two amounts, if the first is known and it does not overflow. The second may be missing.

@@ -15,6 +15,8 @@ struct Wanted {
     bool memory = false;
     /// Single pauses.
     bool pauses = false;
+    /// Whether a runtime's own histogram of pauses will do instead, which spares following them.
+    bool pause_lengths_suffice = false;
     /// The application's own figures, a JVM's other activity, and descriptors.
     bool activity = false;
     bool raw_counters = false;

@@ -50,6 +50,7 @@ inline constexpr std::string_view frequency = "sun.os.hrt.frequency";
 inline constexpr std::string_view uptime = "sun.os.hrt.ticks";
 inline constexpr std::string_view start_time = "sun.rt.createVmBeginTime";  // milliseconds since 1970
 inline constexpr std::string_view command = "sun.rt.javaCommand";
+inline constexpr std::string_view script = "sun.rt.script";  // the path of what an interpreter runs
 inline constexpr std::string_view capabilities = "sun.rt.jvmCapabilities";
 inline constexpr std::string_view vm_arguments = "java.rt.vmArgs";
 inline constexpr std::string_view vm_flags = "java.rt.vmFlags";

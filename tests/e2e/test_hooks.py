@@ -1,9 +1,14 @@
 """What readers make of a runtime that calls the GC hooks."""
+import itertools
 import json
+import select
+import signal
+import time
 
 import pytest
 
-from support.processes import counters, pdstat
+from support.paths import PDSTAT
+from support.processes import counters, pdstat, wait_until
 from support.scripted import ScriptedRuntime
 
 MS = 1_000_000
@@ -24,7 +29,9 @@ def test_a_child_that_carries_on_keeps_the_values_but_has_its_own_shares(runtime
     runtime.do("burn(0.15)", "collect(0.05)")
     assert counters(runtime.pid)["sun.gc.collector.0.invocations"] == 2
     assert counters(runtime.pid)["sun.gc.cpu_time"] >= 450 * MS
-    assert counters(runtime.pid)["sun.inherited.sun.gc.cpu_time"] == pytest.approx(400 * MS, abs=10 * MS)
+    own = row("cpu", runtime)
+    assert own["cpu_seconds"]["gc"] == pytest.approx(0.05, abs=0.01)
+    assert own["gc_cpu_ratio"] < 0.3
 
 
 def test_a_child_can_start_from_zero_with_the_same_handles(runtime):
@@ -84,3 +91,65 @@ def test_a_space_that_was_never_reported_has_no_size(runtime):
     assert json.loads(pdstat("-gc", "--json", runtime.pid).stdout)["OU"] is None
     runtime.do("call('space_update', old, 2048, 4096)")
     assert json.loads(pdstat("-gc", "--json", runtime.pid).stdout)["OU"] == 2
+    assert row("heap", runtime)["used_bytes"] == 2048
+    runtime.do("make('space_create', gc, EDEN, 0, 0)")
+    assert row("heap", runtime)["used_bytes"] is None
+
+
+def follow_pauses(spawn, runtime):
+    """A `pdstat pauses` that has printed one pause, and so is following."""
+    follower = spawn(PDSTAT, "pauses", "--json", runtime.pid)
+    wait_until(lambda: runtime.do("collect(cause='Early')") or select.select([follower.stdout], [], [], 0.2)[0])
+    return follower
+
+
+def lines_before_last(follower):
+    lines = iter(lambda: json.loads(follower.read_line()), None)
+    return [line for line in itertools.takewhile(lambda line: line["cause"] != "Last", lines)
+            if line["cause"] != "Early"]
+
+
+def test_each_pause_is_a_line_of_its_own_with_the_heap_after_it(spawn, runtime):
+    runtime.do("old := make('space_create', gc, OLD, 0, 0)",
+               "full := make('collector_create', gc, FULL, 'Compact', None)")
+    follower = follow_pauses(spawn, runtime)
+    before, began = counters(runtime.pid)["sun.gc.pause.time"], time.time()
+    runtime.do("[(call('pause_begin', full, f'Cause {n % 3}'), call('space_update', old, n, 1000), burn(0.0001),"
+               " call('pause_end', full)) for n in range(200)]")
+    total, ended = counters(runtime.pid)["sun.gc.pause.time"] - before, time.time()
+    runtime.do("collect(cause='Last')")
+    lines = lines_before_last(follower)
+    assert [(line["collector"], line["cause"], line["count"], line["heap_after_bytes"]) for line in lines] == [
+        ("Compact", f"Cause {n % 3}", 1, n) for n in range(200)]
+    assert sum(line["seconds"] for line in lines) == pytest.approx(total / 1e9, abs=200e-6)
+    assert began - 0.01 <= lines[0]["time"] <= lines[-1]["time"] <= ended + 0.01
+    assert row("heap", runtime)["live_bytes"] == 199
+
+
+def test_pauses_that_the_log_could_not_hold_are_one_line_that_says_how_many(spawn, runtime):
+    follower = follow_pauses(spawn, runtime)
+    before = counters(runtime.pid)["sun.gc.pause.time"]
+    follower.send_signal(signal.SIGSTOP)
+    runtime.do("[collect(0.0001) for _ in range(1000)]")
+    total = counters(runtime.pid)["sun.gc.pause.time"] - before
+    runtime.do("collect(cause='Last')")
+    follower.send_signal(signal.SIGCONT)
+    missed, *single = lines_before_last(follower)
+    assert len(single) >= 240 and {line["count"] for line in single} == {1}
+    # An early pause that the follower had yet to print is among those that it missed.
+    assert 1000 <= missed["count"] + len(single) <= 1005
+    assert missed["cause"] is None
+    assert missed["seconds"] + sum(line["seconds"] for line in single) >= total / 1e9 - 300e-6
+
+
+def test_the_views_add_up_heaps_and_mark_what_the_runtime_says_is_a_bound(runtime):
+    runtime.do("call('gc_declare', gc, 0)", "call('gc_declare', gc, 1)", "worker := make('thread_heap_create', gc)",
+               "[(call('space_update', make('heap_space', heap, OLD, 'code'), 10, 20),"
+               " call('heap_set_max', heap, 100), call('heap_add_allocated', heap, 7))"
+               " for heap in (main_heap(), worker)]",
+               "collect(0.02, collector=make('heap_collector', worker, young))")
+    cpu, heap = row("cpu", runtime), row("heap", runtime)
+    assert cpu["stopped_seconds"] == 0
+    assert cpu["cpu_seconds"]["gc"] >= 0.02 and cpu["bounds"]["gc_cpu_ratio"] == "lower"
+    assert [heap[f"{figure}_bytes"] for figure in ("used", "committed", "max", "allocated")] == [20, 40, 200, 14]
+    assert heap["bounds"]["allocated_bytes"] == "lower"

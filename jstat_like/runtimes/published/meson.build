@@ -1,1 +1,4 @@
-pdstat_sources += files('pause_lengths.cpp', 'published.cpp', 'spaces.cpp')
+pdstat_sources += files(
+  'heap_figures.cpp', 'histograms.cpp', 'pause_follower.cpp', 'pause_lengths.cpp', 'pause_log.cpp', 'published.cpp',
+  'spaces.cpp',
+)

@@ -20,12 +20,17 @@ void PauseLengths::read(const Counters& counters, Sample& sample) {
     histogram.buckets.reserve(buckets_.size());
     std::int64_t so_far = 0;
     for (Bucket& bucket : buckets_) {
-        so_far = bucket.count(std::max(so_far, counters.snapshot()[bucket.position].integer));
+        so_far = bucket.count(
+            std::max(so_far, counters.amount(counters.snapshot()[bucket.position].name).value_or(0)));
         histogram.buckets.push_back({bucket.bound, so_far});
     }
     histogram.count = count_(std::max(so_far, *published_count));
     sample.pause_lengths = std::move(histogram);
-    sample.longest_pause = counters.time(perfdata::names::pause_longest);
+    // The child of a fork knows its own longest pause only once that is longer than its parent's.
+    const auto longest = Counters{counters.snapshot()}.time(perfdata::names::pause_longest);
+    if (longest == Seconds{} || counters.amount(perfdata::names::pause_longest) > 0) {
+        sample.longest_pause = longest;
+    }
 }
 
 void PauseLengths::find_buckets(const perfdata::Snapshot& snapshot) {

@@ -5,8 +5,10 @@
 
 #include "jstat_like/runtimes/application_counters.hpp"
 #include "jstat_like/runtimes/launch_names.hpp"
+#include "jstat_like/runtimes/published/heap_figures.hpp"
+#include "jstat_like/runtimes/published/histograms.hpp"
+#include "jstat_like/runtimes/published/pause_follower.hpp"
 #include "jstat_like/runtimes/published/pause_lengths.hpp"
-#include "jstat_like/runtimes/published/spaces.hpp"
 #include "jstat_like/runtimes/region_figures.hpp"
 #include "jstat_like/runtimes/thread_groups.hpp"
 
@@ -45,7 +47,11 @@ public:
         read_product(counters, description);
         description.name = description.short_name = name_of_program(look.pid, launch);
         description.service_name = interpreted_script(look.pid, description.name, launch.command_line);
+        if (const std::string_view script = file_name_of(counters.text(names::script)); !script.empty()) {
+            description.name = description.short_name = description.service_name = script;
+        }
         description.runtime = description.product;
+        description.collector = counters.text(names::whole_collector);
         for (const names::CollectorNames& collector : names::collectors) {
             if (description.collector.empty()) {
                 description.collector = counters.text(collector.name);
@@ -60,7 +66,7 @@ public:
     }
 
     void read(const Look& look, Sample& sample) override {
-        const Counters counters{*look.region};
+        const Counters counters = own_counters(look);
         sample.stalled = look.region->freshness() != perfdata::Freshness::current;
         sample.started = counters.wall_time(names::start_time);
         if (wanted_.cpu) {
@@ -75,18 +81,45 @@ public:
         if (wanted_.cpu) {
             read_gc(counters, sample);
         }
+        if (wanted_.memory || keeps_pauses()) {
+            pauses_.update(look);
+        }
         if (wanted_.memory) {
-            read_spaces(counters, sample.memory);
+            heap_.read(counters, pauses_, look, sample.memory);
+        }
+        if (keeps_pauses() && look.pid != 0 && counters.amount(names::pause_count)) {
+            sample.pauses = pauses_.take_pauses();
         }
         if (wanted_.pauses) {
             pause_lengths_.read(counters, sample);
         }
         if (wanted_.activity) {
-            application_.read(counters, sample.application);
+            const std::size_t dropped_histograms = histograms_.read(counters, sample.application);
+            application_.read(counters, sample.application, histograms_.parts());
+            sample.application.dropped += dropped_histograms;
         }
     }
 
+    void follow(const Look& look) override { pauses_.update(look); }
+
+    [[nodiscard]] std::optional<std::chrono::nanoseconds> follow_period() const override {
+        return keeps_pauses() ? std::optional{pauses_.period()} : std::nullopt;
+    }
+
 private:
+    [[nodiscard]] bool keeps_pauses() const { return wanted_.pauses && !wanted_.pause_lengths_suffice; }
+
+    /// A live process's totals are set against its own age and CPU time, which start anew at a fork.
+    Counters own_counters(const Look& look) {
+        if (entries_.changed(*look.region)) {
+            has_inherited_ = std::ranges::any_of(*look.region, [](const perfdata::Entry& entry) {
+                return entry.name.starts_with(names::inherited_prefix);
+            });
+        }
+        const Counters counters{*look.region};
+        return has_inherited_ && look.pid != 0 ? counters.without_inherited() : counters;
+    }
+
     static std::size_t names_hash(const Counters& counters) {
         const std::hash<std::string_view> hash;
         return counters.snapshot().size() + 3 * hash(counters.text(names::command)) +
@@ -95,9 +128,12 @@ private:
 
     void read_gc(const Counters& counters, Sample& sample) {
         sum_groups(sample.cpu);
-        sample.cpu.gc = figure_of(gc_cpu_(counters.time(names::gc_cpu)));
-        sample.stops.paused = sample.stops.stopped =
-            figure_of(paused_(counters.time(names::total_pause_time)));
+        const bool cpu_is_bound = counters.amount(names::gc_cpu_is_lower_bound) == 1;
+        sample.cpu.gc =
+            figure_of(gc_cpu_(counters.time(names::gc_cpu)), cpu_is_bound ? Bound::lower : Bound::exact);
+        const bool has_abandoned = counters.amount(names::pause_abandoned_time) > 0;
+        sample.stops.paused = sample.stops.stopped = figure_of(
+            paused_(counters.time(names::total_pause_time)), has_abandoned ? Bound::upper : Bound::exact);
         if (const auto flag = counters.amount(names::pause_in_progress); flag && sample.stops.paused) {
             sample.stops.pause_in_progress = *flag != 0;
         }
@@ -110,9 +146,14 @@ private:
 
     Wanted wanted_;
     std::size_t described_ = 0;
+    EntryWatch entries_;
+    bool has_inherited_ = false;
     GroupCounters groups_;
     CollectionCounters collections_;
+    PauseFollower pauses_{keeps_pauses()};
     PauseLengths pause_lengths_;
+    HeapFigures heap_;
+    Histograms histograms_;
     ApplicationCounters application_;
     Rising<Seconds> gc_cpu_, paused_;
 };
