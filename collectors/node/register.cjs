@@ -18,6 +18,6 @@ try {
     }
 } catch (error) {
     if (process.env.PERFDATA_LOG) {
-        process.stderr.write(`perfdata: cannot load the addon: ${error.message}\n`);
+        process.stderr.write(`perfdata: cannot load the addon: ${error}\n`);
     }
 }

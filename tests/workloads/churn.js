@@ -26,7 +26,9 @@ async function main() {
     }));
     const own = workers > 0 ? 0 : churn(rounds);
     const allocated = (await Promise.all(finished)).reduce((sum, bytes) => sum + bytes, own);
-    globalThis.gc?.();
+    if (globalThis.gc) {
+        globalThis.gc();
+    }
     const report = { allocated, heap: v8.getHeapStatistics(), spaces: v8.getHeapSpaceStatistics() };
     fs.writeSync(2, `${JSON.stringify(report)}\n`);
     // A blocking read, since an idle event loop would let V8 collect again.
