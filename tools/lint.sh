@@ -29,6 +29,10 @@ check '\.py$' flake8
 # Tests are exempt from annotations; benchmarks, examples and tools are not.
 check '^(tests/benchmarks|examples|tools)/.*\.py$' env MYPYPATH=tests mypy --disallow-untyped-defs \
     --disallow-any-generics --follow-imports=silent --ignore-missing-imports
+# Only the distribution's own Node.js looks for the distribution's modules by itself.
+check '\.c?js$' env NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix
+check '^collectors/.*\.cjs$' tsc --allowJs --noEmit --checkJs --strict --lib es2020 --typeRoots collectors/node \
+    collectors/node/globals.d.ts
 check '\.1$' mandoc -T lint -W warning
 tools/layers.py || status=1
 check '\.(c|cpp)$' "${tidy[@]}" "$PERFDATA_BUILD"

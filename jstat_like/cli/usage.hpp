@@ -32,7 +32,7 @@ Commands, each with its own --help:
   pauses  Print each pause as it ends, as a GC log would
   dump    Print every counter
   save    Save a consistent copy of a region
-  run     Run a program that uses the Boehm collector, and publish its counters
+  run     Run Node.js or a program that uses libgc, and publish its counters
   serve   Serve Prometheus metrics for all processes
 
 Examples:

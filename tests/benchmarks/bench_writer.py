@@ -75,14 +75,16 @@ def histogram_rows(linking: str) -> list[Row]:
 
 
 def hook_rows(linking: str) -> list[Row]:
-    cost = {name: result.nanoseconds for name, result in measure(linking, "pause|clock", repetitions=15).items()}
+    results = measure(linking, "pause|clock", repetitions=15)
+    cost = {name: result.nanoseconds for name, result in results.items()}
     rows = []
     for language, name in (("C++", "pause_cpp/dedicated"), ("C", "pause_c")):
         rows += [Row(f"pause hooks, no workers, {language}, {linking}", cost[f"{name}/0"], "ns",
                      "two CPU-clock calls", cost["two_cpu_clock_reads"]),
                  Row(f"pause hooks, 64 dedicated workers, {language}, {linking}", cost[f"{name}/64"], "ns",
                      "no workers", cost[f"{name}/0"], 1 / 2)]
-    return [*rows, Row(f"pause hooks, a shared pool of 64, C++, {linking}", cost["pause_cpp/shared/64"], "ns")]
+    shared = Row(f"pause hooks, a shared pool of 64, C++, {linking}", cost["pause_cpp/shared/64"], "ns")
+    return [*rows, shared]
 
 
 def tick_rows() -> list[Row]:

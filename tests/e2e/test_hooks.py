@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from support.exporter import Exporter
 from support.paths import PDSTAT
 from support.processes import counters, pdstat, wait_until
 from support.scripted import ScriptedRuntime
@@ -66,8 +67,8 @@ def test_the_gc_work_of_a_pool_that_is_no_gc_group_is_counted_once(runtime):
                "full := make('collector_create', gc, FULL, 'Compact', options)")
     # One thread of the pool calls the hooks, and another works while the main thread holds the pause.
     runtime.do("on_thread(lambda: (call('cpu_group_join', pool), burn(0.1), collect(0.05, collector=full)))",
-               "call('pause_begin', full, 'Test')", "on_thread(lambda: (call('cpu_group_join', pool), burn(0.1)))",
-               "call('pause_end', full)")
+               "call('pause_begin', full, 'Test')",
+               "on_thread(lambda: (call('cpu_group_join', pool), burn(0.1)))", "call('pause_end', full)")
     seen = counters(runtime.pid)
     assert seen["sun.gc.cpu_time"] == pytest.approx(150 * MS, abs=15 * MS)
     assert seen["sun.gc.collector.1.cpu_time"] == seen["sun.gc.cpu_time"]
@@ -99,7 +100,12 @@ def test_a_space_that_was_never_reported_has_no_size(runtime):
 def follow_pauses(spawn, runtime):
     """A `pdstat pauses` that has printed one pause, and so is following."""
     follower = spawn(PDSTAT, "pauses", "--json", runtime.pid)
-    wait_until(lambda: runtime.do("collect(cause='Early')") or select.select([follower.stdout], [], [], 0.2)[0])
+
+    def prints_a_pause():
+        runtime.do("collect(cause='Early')")
+        return select.select([follower.stdout], [], [], 1)[0]
+
+    wait_until(prints_a_pause)
     return follower
 
 
@@ -114,13 +120,13 @@ def test_each_pause_is_a_line_of_its_own_with_the_heap_after_it(spawn, runtime):
                "full := make('collector_create', gc, FULL, 'Compact', None)")
     follower = follow_pauses(spawn, runtime)
     before, began = counters(runtime.pid)["sun.gc.pause.time"], time.time()
-    runtime.do("[(call('pause_begin', full, f'Cause {n % 3}'), call('space_update', old, n, 1000), burn(0.0001),"
-               " call('pause_end', full)) for n in range(200)]")
+    runtime.do("[(call('pause_begin', full, f'Cause {n % 3}'), call('space_update', old, n, 1000),"
+               " burn(0.0001), call('pause_end', full)) for n in range(200)]")
     total, ended = counters(runtime.pid)["sun.gc.pause.time"] - before, time.time()
     runtime.do("collect(cause='Last')")
     lines = lines_before_last(follower)
-    assert [(line["collector"], line["cause"], line["count"], line["heap_after_bytes"]) for line in lines] == [
-        ("Compact", f"Cause {n % 3}", 1, n) for n in range(200)]
+    assert [(line["collector"], line["cause"], line["count"], line["heap_after_bytes"])
+            for line in lines] == [("Compact", f"Cause {n % 3}", 1, n) for n in range(200)]
     assert sum(line["seconds"] for line in lines) == pytest.approx(total / 1e9, abs=200e-6)
     assert began - 0.01 <= lines[0]["time"] <= lines[-1]["time"] <= ended + 0.01
     assert row("heap", runtime)["live_bytes"] == 199
@@ -143,7 +149,8 @@ def test_pauses_that_the_log_could_not_hold_are_one_line_that_says_how_many(spaw
 
 
 def test_the_views_add_up_heaps_and_mark_what_the_runtime_says_is_a_bound(runtime):
-    runtime.do("call('gc_declare', gc, 0)", "call('gc_declare', gc, 1)", "worker := make('thread_heap_create', gc)",
+    runtime.do("call('gc_declare', gc, 0)", "call('gc_declare', gc, 1)",
+               "worker := make('thread_heap_create', gc)",
                "[(call('space_update', make('heap_space', heap, OLD, 'code'), 10, 20),"
                " call('heap_set_max', heap, 100), call('heap_add_allocated', heap, 7))"
                " for heap in (main_heap(), worker)]",
@@ -151,5 +158,20 @@ def test_the_views_add_up_heaps_and_mark_what_the_runtime_says_is_a_bound(runtim
     cpu, heap = row("cpu", runtime), row("heap", runtime)
     assert cpu["stopped_seconds"] == 0
     assert cpu["cpu_seconds"]["gc"] >= 0.02 and cpu["bounds"]["gc_cpu_ratio"] == "lower"
-    assert [heap[f"{figure}_bytes"] for figure in ("used", "committed", "max", "allocated")] == [20, 40, 200, 14]
+    assert [heap[f"{size}_bytes"] for size in ("used", "committed", "max")] == [20, 40, 200]
+    assert heap["allocated_bytes"] == 14
     assert heap["bounds"]["allocated_bytes"] == "lower"
+
+
+def test_serve_exports_a_histogram_as_one(spawn, runtime):
+    runtime.do("latency := make('histogram_create', region, 'app.latency', TICKS, [10**6, 250 * 10**6], 2)",
+               "[call('histogram_record', latency, ms * 1_000_000) for ms in (1, 2, 250, 4000)]",
+               "make('counter_create', region, 'app.other.count', EVENTS)")
+    scrape = Exporter(spawn).scrape()
+    buckets = scrape.by("le", "app_latency_seconds_bucket", pid=runtime.pid)
+    assert buckets == {"0.001": 1, "0.25": 3, "+Inf": 4}
+    assert scrape.value("app_latency_seconds_sum", pid=runtime.pid) == pytest.approx(4.253)
+    assert {name for name in scrape.names_of(runtime.pid) if name.startswith("app_")} == {
+        *(f"app_latency_seconds_{part}" for part in ("bucket", "sum", "count")), "app_other_count_total"}
+    assert "# TYPE app_latency_seconds histogram" in scrape.text
+    scrape.check_with_promtool()

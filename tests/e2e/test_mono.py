@@ -36,7 +36,7 @@ class Churned:
         return seen["sun.gc.pause.count"] >= len(self.pauses()) and seen
 
     def pauses(self):
-        """The collector and seconds of each. Mono logs a pause's collections after the clock module's line."""
+        """The collector and seconds of each. Mono logs a pause after the clock module's line."""
         found = []
         for entries in "\n".join(self.log).split("collecting ")[1:]:
             collector = FULL if "GC_MAJOR: " in entries else CONCURRENT if "CONCURRENT" in entries else YOUNG
@@ -52,7 +52,7 @@ def churned(spawn, tmp_path):
 def test_counts_sizes_and_cpu_time_are_those_of_sgen(churned):
     seen = churned.counters
     assert seen["sun.gc.pause.count"] == len(churned.pauses())
-    for collector, word in ((YOUNG, "GC_MINOR"), (FULL, "GC_MAJOR: "), (CONCURRENT, "GC_MAJOR_CONCURRENT_FINISH")):
+    for collector, word in ((YOUNG, "GC_MINOR"), (FULL, "GC_MAJOR: "), (CONCURRENT, "CONCURRENT_FINISH")):
         assert seen[f"{collector}.invocations"] == sum(word in line for line in churned.log) > 0
     wait_until(lambda: counters(churned.process.pid)["sun.gc.generation.1.space.0.used"]
                == pytest.approx(churned.used, rel=0.1), "the heap's use")
@@ -66,8 +66,8 @@ def test_counts_sizes_and_cpu_time_are_those_of_sgen(churned):
         return collecting + sum(int((task / "schedstat").read_text().split()[0]) for task in workers)
 
     # The workers may still be sweeping.
-    wait_until(lambda: counters(churned.process.pid)["sun.gc.cpu_time"] == pytest.approx(kernels_total(), rel=0.05),
-               "the CPU time")
+    wait_until(lambda: counters(churned.process.pid)["sun.gc.cpu_time"]
+               == pytest.approx(kernels_total(), rel=0.05), "the CPU time")
 
 
 @pytest.mark.quiet

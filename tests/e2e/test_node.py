@@ -15,7 +15,8 @@ from support.nodes import VERSIONS, find_node
 from support.paths import BUILD, PDSTAT, WORKLOADS
 from support.processes import counters, pdstat, run, wait_until
 
-TRACED = re.compile(r"\[\d+:(\w+)(?::\d+)?\] +\d+ ms: (?:Incremental )?(Scavenge|Mark-\w+).* ([\d.]+) / [\d.]+ ms")
+TRACED = re.compile(r"\[\d+:(\w+)(?::\d+)?\] +\d+ ms: (?:Incremental )?(Scavenge|Mark-\w+)"
+                    r".* ([\d.]+) / [\d.]+ ms")
 # Prints what the program can see of its options.
 REPORT = "console.log(JSON.stringify([process.env.NODE_OPTIONS, process.execArgv.length]))"
 TYPESCRIPT = Path("/usr/share/nodejs/typescript/bin/tsc")
@@ -33,8 +34,9 @@ class Churned:
         # V8 writes its log inside the pause, and a pipe would have it wake the reader there.
         with tempfile.NamedTemporaryFile("a+") as output:
             # With so large a young generation, no collection comes before the addon is loaded.
-            self.process = spawn(PDSTAT, "run", "--", node, "--trace-gc", "--expose-gc", "--min-semi-space-size=16",
-                                 WORKLOADS / "churn.js", rounds, workers, stdout=output, stderr=subprocess.PIPE)
+            self.process = spawn(PDSTAT, "run", "--", node, "--trace-gc", "--expose-gc",
+                                 "--min-semi-space-size=16", WORKLOADS / "churn.js", rounds, workers,
+                                 stdout=output, stderr=subprocess.PIPE)
             self.said = json.loads(self.process.stderr.readline())
             self.log = [(isolate, kind != "Scavenge", float(milliseconds) / 1000)
                         for isolate, kind, milliseconds in TRACED.findall(Path(output.name).read_text())]
@@ -107,19 +109,23 @@ def test_compiling_on_the_helpers_does_not_pass_for_gc_work(spawn, node):
     assert process.read_line() == "done"
     seen = wait_until(lambda: (now := counters(process.pid))["sun.gc.collector.1.invocations"] and now)
     assert seen["sun.threads.cpu_time.v8_helpers"] > seen["sun.gc.total_pause_time"] / 4 > 0
-    # V8 was told to collect on the main thread alone, which cannot use more CPU than the pauses last. The helpers
-    # are taken for idle in the pause before which they begin, and may compile in it.
-    assert seen["sun.gc.cpu_time"] - seen["sun.gc.total_pause_time"] < seen["sun.threads.cpu_time.v8_helpers"] / 10
+    # V8 was told to collect on the main thread alone, which cannot use more CPU than the pauses last.
+    # The helpers are taken for idle in the pause before which they begin, and may compile in it.
+    excess = seen["sun.gc.cpu_time"] - seen["sun.gc.total_pause_time"]
+    assert excess < seen["sun.threads.cpu_time.v8_helpers"] / 10
 
 
 def with_and_without(*command, **options):
-    plain, observed = (run(*prefix, *command, check=False, **options) for prefix in ([], [PDSTAT, "run", "--"]))
-    assert (observed.returncode, observed.stdout, observed.stderr) == (plain.returncode, plain.stdout, plain.stderr)
+    plain = run(*command, check=False, **options)
+    observed = pdstat("run", "--", *command, check=False, **options)
+    for outcome in ("returncode", "stdout", "stderr"):
+        assert getattr(observed, outcome) == getattr(plain, outcome)
     return plain
 
 
 def test_a_node_that_refuses_addons_runs_as_without_us(node, tmp_path):
-    permission = "--permission" if "--permission" in run(node, "--help").stdout else "--experimental-permission"
+    is_stable = "--permission" in run(node, "--help").stdout
+    permission = "--permission" if is_stable else "--experimental-permission"
     (tmp_path / "options.env").write_text("NODE_OPTIONS=--max-old-space-size=77\n")
     for option in ("--no-addons", "--no_addons", permission, f"--env-file={tmp_path}/options.env"):
         with_and_without(node, "--no-warnings", option, "-e", REPORT)
@@ -143,7 +149,7 @@ def test_an_addon_that_cannot_be_loaded_is_passed_over(node, tmp_path):
 
 def npm_project(folder, node, **scripts):
     """Returns the options with which to run npm there."""
-    (folder / "package.json").write_text(json.dumps({"name": "project", "version": "1.0.0", "scripts": scripts}))
+    (folder / "package.json").write_text(json.dumps({"name": "project", "scripts": scripts}))
     return {"cwd": folder, "env": {"PATH": f"{node.parent}:{os.environ['PATH']}", "HOME": str(folder),
                                    "npm_config_update_notifier": "false"}}
 
@@ -158,7 +164,8 @@ def test_a_build_through_npm_gives_the_same_output_and_status(node, tmp_path):
 
 
 def test_a_server_that_npm_starts_is_published_and_answers_as_without_us(spawn, node, tmp_path):
-    options = npm_project(tmp_path, node, start=f"NODE_OPTIONS=--max-old-space-size=99 node {WORKLOADS}/server.js")
+    start = f"NODE_OPTIONS=--max-old-space-size=99 node {WORKLOADS}/server.js"
+    options = npm_project(tmp_path, node, start=start)
 
     def serve(*prefix):
         npm = spawn(*prefix, "npm", "start", "--silent", stderr=subprocess.PIPE, **options)

@@ -1,4 +1,4 @@
-"""The versions of Node.js to test with: those in PERFDATA_NODES (homes, separated by colons), and the one on PATH."""
+"""The Node.js programs to test with: those in PERFDATA_NODES (homes, separated by colons), and on PATH."""
 import functools
 import os
 import shutil
@@ -16,7 +16,8 @@ VERSIONS = [pytest.param(version, marks=() if version in USUAL_VERSIONS else pyt
 
 @functools.cache
 def installed():
-    programs = [Path(home) / "bin" / "node" for home in os.environ.get("PERFDATA_NODES", "").split(":") if home]
+    homes = os.environ.get("PERFDATA_NODES", "").split(":")
+    programs = [Path(home) / "bin" / "node" for home in homes if home]
     if on_path := shutil.which("node"):
         programs.append(Path(on_path))
     found = {}

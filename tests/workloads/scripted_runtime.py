@@ -1,6 +1,6 @@
-"""A runtime that a test scripts through the C API. Each line of input is Python, and is answered with its value.
+"""A runtime that a test scripts through the C API.
 
-The first argument is the path of libperfdata.so.
+Each line of input is Python, and is answered with its value. The argument is the path of libperfdata.so.
 """
 import ctypes
 import json
@@ -35,7 +35,8 @@ def call(function, *arguments, result=ctypes.c_int):
 
 def make(function, *arguments):
     handle = ctypes.c_void_p()
-    assert call(function, *arguments, ctypes.byref(handle)) == 0, call("error_message", result=ctypes.c_char_p)
+    status = call(function, *arguments, ctypes.byref(handle))
+    assert status == 0, call("error_message", result=ctypes.c_char_p)
     return handle
 
 

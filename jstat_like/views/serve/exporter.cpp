@@ -37,6 +37,7 @@ Wanted Exporter::wanted() {
     return {.cpu = true,
             .memory = true,
             .pauses = true,
+            .pause_lengths_suffice = true,
             .activity = true,
             .most_region_bytes = std::size_t{1} << 20,
             .limits_last = std::chrono::seconds{10}};
