@@ -84,7 +84,7 @@ std::optional<Allocation> HeapFigures::read_allocation(const Counters& counters,
     if (counters.amount(names::used_is_as_of_last_collection) == 1) {
         if (!age_at_opening_) {
             const WallTime opened = wall_time_of({}, counters, look).value;
-            age_at_opening_ = look.uptime ? *look.uptime - (look.wall_time - opened) : Seconds{};
+            age_at_opening_ = look.uptime ? *look.uptime - Seconds{look.wall_time - opened} : Seconds{};
         }
         allocation.as_of = std::max(*age_at_opening_ + CollectorSums{counters}.last_exit, Seconds{});
     }

@@ -16,7 +16,7 @@ namespace pdstat::published {
     const Seconds most_lag = counters.time(names::period).value_or(Seconds{}) + std::chrono::seconds{1};
     const Seconds age = counters.time(names::uptime).value_or(since_opening);
     const auto opened = counters.wall_time(names::start_time);
-    const Seconds lag = opened ? look.wall_time - *opened - age : Seconds::max();
+    const Seconds lag = opened ? Seconds{look.wall_time - *opened} - age : Seconds::max();
     // A larger lag means that the wall clock has been set since the region opened.
     const bool clocks_agree = std::chrono::abs(lag) < most_lag;
     constexpr Seconds longest_ago = std::chrono::years{50};
