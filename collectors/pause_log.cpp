@@ -69,7 +69,8 @@ void PauseLog::append(std::int64_t sequence, const Fields& fields) {
         page_ = page;
         text_bytes_ = 0;
     }
-    std::string entry = (text_bytes_ > 0 ? " " : "") + std::to_string(sequence);
+    std::string entry = text_bytes_ > 0 ? " " : "";
+    entry += std::to_string(sequence);
     for (const std::int64_t field : fields) {
         entry += ',';
         entry += field != unknown_size ? std::to_string(field) : "";
