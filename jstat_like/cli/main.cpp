@@ -16,14 +16,14 @@
 namespace pdstat {
 namespace {
 
-void run_jstat(std::span<const std::string_view> words) {
+void run_jstat(std::span<const std::string_view> words, jstat::CalledAs called_as) {
     const jstat::Arguments arguments = jstat::parse_arguments(words);
     if (arguments.mode == jstat::Mode::help) {
         print(usage);
     } else if (arguments.mode == jstat::Mode::version) {
         print("pdstat " PERFDATA_VERSION "\n");
     } else {
-        jstat::run(arguments);
+        jstat::run(arguments, called_as);
     }
 }
 
@@ -52,7 +52,7 @@ void dispatch(std::span<char*> command_line) {
     if (program == "jps") {
         ps::run(words, ps::Listing::as_jps);
     } else if (program == "jstat" || words.empty() || words.front().starts_with('-')) {
-        run_jstat(words);
+        run_jstat(words, program == "jstat" ? jstat::CalledAs::jstat : jstat::CalledAs::pdstat);
     } else if (words.front() == "ps") {
         ps::run(std::span{words}.subspan(1), ps::Listing::all);
     } else if (words.front() == "run") {

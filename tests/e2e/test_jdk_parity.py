@@ -5,7 +5,7 @@ import re
 import pytest
 
 from support import jdks, regions
-from support.jvms import idle, oracle
+from support.jvms import QUICK, idle, oracle
 from support.paths import PDSTAT, SAMPLES
 from support.processes import Process, counters, pdstat, run
 from support.regions import by_pid, named, saved
@@ -107,8 +107,8 @@ def test_the_timestamp_is_that_of_jstat_25(jvm, mode):
     assert float(stamp.search(before)[0]) <= float(stamp.search(ours)[0]) <= float(stamp.search(after)[0])
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
+def odd_values(jvm, seed):
+    """Most of a JVM's counters, with values that are hard to format."""
     generator = random.Random(seed)
     numbers = [0, 1, -1, 256, 768, 500000, -500000, 1500000, 5 * 10**6, 5 * 10**7, 10**14]
     texts = ["", "é日本😀", "two\nlines \"quoted\"", b"bad \xff \xe2\x82 \xed\xa0\x80 \xf0\x9f\x98",
@@ -116,7 +116,12 @@ def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
     values = {name: generator.choice([*numbers, generator.getrandbits(33)] if type(value) is int else texts)
               for name, value in counters(jvm).items()
               if generator.random() < 0.9 and not name.startswith("sun.perfdata")}
-    uri = saved(tmp_path, regions.region({**values, **regions.FREQUENCY}, order="<>"[seed % 2]), name="a b%")
+    return {**values, **regions.FREQUENCY}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_odd_and_missing_values_in_either_byte_order(jvm, tmp_path, seed):
+    uri = saved(tmp_path, regions.region(odd_values(jvm, seed), order="<>"[seed % 2]), name="a b%")
     encoding = ["-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8"]
     for mode in MODES:
         same(*mode, *encoding, uri)
@@ -144,6 +149,33 @@ def test_links_named_jstat_and_jps_are_those_tools(spawn, tmp_path, jvm):
     assert run(tmp_path / "jstat", "-gc", jvm).stdout == oracle("jstat", "-gc", jvm).stdout
     assert by_pid(run(tmp_path / "jps", "-m").stdout)[process.pid] == "Idle one"
     assert "-<option> required" in regions.refusal(run(tmp_path / "jstat", "ps", check=False))
+
+
+def assert_same_as_jstat_8(link, target, modes):
+    for mode in modes:
+        theirs = run(jdks.jdk(8).tool("jstat"), *QUICK, "-J-Dfile.encoding=UTF-8", *mode, target, text=False)
+        assert run(link, *mode, target, text=False).stdout == theirs.stdout, mode
+
+
+@pytest.fixture
+def link(tmp_path):
+    (tmp_path / "jstat").symlink_to(PDSTAT)
+    return tmp_path / "jstat"
+
+
+@pytest.mark.parametrize("version, collector", jdks.matrix([(8, name) for name in jdks.COLLECTORS[8]]))
+def test_through_the_link_a_jdk_8_gets_the_tables_of_its_own_jstat(spawn, link, version, collector):
+    process = spawn(*jdks.jdk(version).java("Churn", 0, flags=["-Xmx128m", *jdks.COLLECTOR_FLAGS[collector]]))
+    process.expect("ready")
+    regions.stop(process.pid)
+    assert_same_as_jstat_8(link, process.pid, [*MODES, ["-gc", "-t"], ["-timestamp"]])
+    assert "CGC" in pdstat("-gcutil", process.pid).stdout
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_odd_and_missing_values_are_shown_as_by_jstat_8(jvm, link, tmp_path, seed):
+    uri = saved(tmp_path, {**odd_values(jvm, seed), "java.property.java.version": "1.8.0_472"})
+    assert_same_as_jstat_8(link, uri, [[table, "-t"] for table in TABLES])
 
 
 OWN_OPTIONS = """
@@ -177,3 +209,31 @@ def test_tables_from_the_users_options_file(jvm, tmp_path):
         assert regions.refused("-mine", jvm, env={"HOME": str(tmp_path)})
     file.write_text('option x {\n column { data 1 format "#,##0" } }')
     assert f"{file}:2: expected a format" in regions.refused("-x", jvm, env={"HOME": str(tmp_path)})
+
+
+@pytest.mark.parametrize("mistake", ["garbage", "}", "option bad { column { oops } }", "option bad { }"])
+def test_a_mistake_in_the_options_file_spoils_only_its_own_table(jvm, tmp_path, mistake):
+    file = tmp_path / ".jvmstat" / "jstat_options"
+    file.parent.mkdir()
+    home = f"-J-Duser.home={tmp_path}"
+    file.write_text(f"{OWN_OPTIONS}{mistake}")
+    for option in "-mine", "-gcutil", "-gcnew":
+        same(home, option, jvm)
+        assert pdstat(home, option, jvm).stderr == ""
+    place = f"{file}:{OWN_OPTIONS.count(chr(10)) + 1}: expected"
+    assert place in regions.refused(home, "-bad", jvm)
+    listing = pdstat(home, "-options")
+    assert place in listing.stderr and {"-mine", "-gc"} <= set(listing.stdout.split())
+
+    file.write_text(f"{mistake}{OWN_OPTIONS}")
+    assert "Eden" in pdstat(home, "-mine", jvm).stdout
+
+
+def test_a_built_in_table_stands_in_for_one_with_a_mistake_only_where_it_does_in_jstat(jvm, tmp_path):
+    file = tmp_path / ".jvmstat" / "jstat_options"
+    file.parent.mkdir()
+    home = f"-J-Duser.home={tmp_path}"
+    file.write_text("option gcutil { column { oops } }")
+    assert b"YGC" in same(home, "-gcutil", jvm) and f"{file}:1: " in pdstat(home, "-gcutil", jvm).stderr
+    file.write_text('option gcutil { column { data 1 format "#,##0" } }')
+    assert "expected a format" in regions.refused(home, "-gcutil", jvm)

@@ -74,6 +74,7 @@ constexpr auto definitions = std::to_array<Definition>({
     time("FGCT", collectors[1].time, 9),
     time("CGCT", collectors[2].time, 9),
     {"GCT", Shows::gc_seconds, {}, {}, 9, 3},
+    plus(time("GCT#8", collectors[0].time, 8), collectors[1].time),
     text("LGCC", last_cause, 20),
     text("GCC", cause, 20),
 
@@ -175,21 +176,38 @@ constexpr auto tables = std::to_array<Table>({
     {"printcompilation", "Compiled,Size,Type,Method"},
 });
 
+/// Where jstat 8 differs. After a key, `:` gives another width, and `|` one in which the value is centred.
+constexpr auto jdk8_tables = std::to_array<Table>({
+    {"gc",
+     "S0C|6,S1C|6,S0U|6,S1U|6,EC|8,EU|8,OC|10,OU|10,MC|6,MU|6,CCSC|6,CCSU|6,YGC,YGCT:8,FGC|5,FGCT:8,GCT#8"},
+    {"gccapacity",
+     "NGCMN:8,NGCMX:8,NGC:8,S0C:6,S1C#left:6,EC:8,OGCMN:10,OGCMX:10,OGC:10,OC:10,MCMN:8,MCMX:8,MC:8,CCSMN:8,"
+     "CCSMX:8,CCSC:8,YGC,FGC"},
+    {"gccause", "S0,S1,E,O,M,CCS,YGC,YGCT:8,FGC,FGCT:8,GCT#8,LGCC,GCC"},
+    {"gcmetacapacity", "MCMN,MCMX,MC,CCSMN:10,CCSMX:10,CCSC:10,YGC:5,FGC,FGCT:8,GCT#8"},
+    {"gcnew", "S0C:6,S1C:6,S0U:6,S1U:6,TT,MTT,DSS:6,EC:8,EU:8,YGC,YGCT:8"},
+    {"gcnewcapacity", "NGCMN:10,NGCMX:10,NGC:10,S0CMX:8,S0C:8,S1CMX:8,S1C:8,ECMX:10,EC:10,YGC:5,FGC"},
+    {"gcold", "MC:8,MU:8,CCSC:8,CCSU:8,OC:11,OU:11,YGC,FGC,FGCT:8,GCT#8"},
+    {"gcoldcapacity", "OGCMN:11,OGCMX:11,OGC:11,OC:11,YGC:5,FGC,FGCT:8,GCT#8"},
+    {"gcutil", "S0,S1,E,O,M,CCS,YGC,YGCT:8,FGC,FGCT:8,GCT#8"},
+});
+constexpr std::string_view width_marks = ":|";
+
 constexpr std::size_t index_of(std::string_view key) {
+    key = key.substr(0, key.find_first_of(width_marks));
     return static_cast<std::size_t>(std::ranges::find(definitions, key, &Definition::key) -
                                     definitions.begin());
 }
 
-static_assert(std::ranges::all_of(tables,
-                                  [](Table table) {
-                                      bool known = true;
-                                      while (known && !table.keys.empty()) {
-                                          known = index_of(perfdata::os::take_until(table.keys, ',')) <
-                                                  definitions.size();
-                                      }
-                                      return known;
-                                  }),
-              "a table names a column that is not defined");
+constexpr bool has_known_keys(Table table) {
+    bool known = true;
+    while (known && !table.keys.empty()) {
+        known = index_of(perfdata::os::take_until(table.keys, ',')) < definitions.size();
+    }
+    return known;
+}
+static_assert(std::ranges::all_of(tables, has_known_keys) &&
+              std::ranges::all_of(jdk8_tables, has_known_keys));
 
 Formula formula_of(const Definition& column) {
     Formula first = Formula::counter(column.counter);
@@ -200,7 +218,7 @@ Formula formula_of(const Definition& column) {
         case Shows::kibibytes:
             return sum() / 1024;
         case Shows::seconds:
-            return first / Formula::counter(frequency);
+            return sum() / Formula::counter(frequency);
         case Shows::nanoseconds:
             return first / 1e9;
         case Shows::percent:  // `used / capacity * 100` would round differently from jstat
@@ -215,18 +233,24 @@ Formula formula_of(const Definition& column) {
     }
 }
 
-Column column_of(const Definition& column) {
+Column column_of(std::string_view key) {
+    const Definition& column = definitions.at(index_of(key));
+    const std::string_view change = key.substr(column.key.size());
+    const auto width =
+        change.empty() ? std::nullopt : perfdata::os::parse_integer<std::size_t>(change.substr(1));
+    const Align number_align = change.starts_with('|') ? Align::centre : Align::right;
     return {.header = column.key.substr(0, column.key.find('#')),
             .formula = formula_of(column),
-            .width = column.width,
+            .width = width.value_or(column.width),
             .decimals = column.decimals,
             .header_align = column.header_align,
-            .value_align = column.shows == Shows::text ? Align::left : Align::right};
+            .value_align = column.shows == Shows::text ? Align::left : number_align};
 }
 
-Column timestamp_column() {
+Column timestamp_column(Edition edition) {
     return {.header = "Timestamp",
-            .formula = (Formula::now() - Formula::counter(start_time)) / 1000,
+            .formula = edition == Edition::jdk8 ? Formula::counter(uptime) / Formula::counter(frequency)
+                                                : (Formula::now() - Formula::counter(start_time)) / 1000,
             .width = 15,
             .decimals = 1,
             .header_align = Align::left};
@@ -234,18 +258,23 @@ Column timestamp_column() {
 
 }  // namespace
 
-std::optional<std::vector<Column>> columns_of(std::string_view option, bool show_unsupported) {
+std::optional<std::vector<Column>> columns_of(std::string_view option, bool show_unsupported,
+                                              Edition edition) {
     if (option == timestamp_option) {
-        return std::vector{timestamp_column()};
+        return std::vector{timestamp_column(edition)};
     }
     const auto* table = std::ranges::find(tables, option, &Table::option);
     if (table == tables.end() || (!table->supported && !show_unsupported)) {
         return std::nullopt;
     }
+    if (const auto* narrow = std::ranges::find(jdk8_tables, option, &Table::option);
+        edition == Edition::jdk8 && narrow != jdk8_tables.end()) {
+        table = narrow;
+    }
     std::vector<Column> columns;
     columns.reserve(static_cast<std::size_t>(std::ranges::count(table->keys, ',')) + 1);
     for (std::string_view keys = table->keys; !keys.empty();) {
-        columns.push_back(column_of(definitions.at(index_of(perfdata::os::take_until(keys, ',')))));
+        columns.push_back(column_of(perfdata::os::take_until(keys, ',')));
     }
     return columns;
 }

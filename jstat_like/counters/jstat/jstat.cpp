@@ -11,12 +11,16 @@
 #include "jstat_like/counters/jstat/name_pattern.hpp"
 #include "jstat_like/counters/jstat/options_file.hpp"
 #include "jstat_like/counters/jstat/rows.hpp"
+#include "jstat_like/runtimes/hotspot/gc_traits.hpp"
 #include "jstat_like/sources/region_stream.hpp"
 #include "jstat_like/sources/target_word.hpp"
 #include "perfdata/proc/process.hpp"
 
 namespace pdstat::jstat {
 namespace {
+
+using perfdata::Errc;
+using perfdata::Error;
 
 /// The user's tables, and under them the built-in ones.
 class Catalogue {
@@ -34,22 +38,42 @@ public:
     Catalogue& operator=(const Catalogue&) = delete;
 
     /// The columns must not outlive the catalogue. Throws Error.
-    [[nodiscard]] std::vector<Column> columns(std::string_view option) const {
-        if (const auto own = own_.find(option); own != own_.end()) {
+    [[nodiscard]] std::vector<Column> columns(std::string_view option, Edition edition) const {
+        if (const auto own = own_.tables.find(option); own != own_.tables.end()) {
             return own->second;
         }
-        if (auto built_in = columns_of(option, show_unsupported_)) {
-            return std::move(*built_in);
+        auto built_in = columns_of(option, show_unsupported_, edition);
+        // Where jstat would print the user's table, the built-in one must not pass for it.
+        if (const auto mistake = own_.mistakes.find(option);
+            mistake != own_.mistakes.end() && (!built_in || mistake->second.code() == Errc::limit_exceeded)) {
+            throw Error{Errc::invalid_argument, mistake->second.what()};
         }
-        throw perfdata::Error{perfdata::Errc::invalid_argument,
-                              fmt::format("Unknown option: -{}; `pdstat -options` lists them", option)};
+        if (!built_in) {
+            const char* hint =
+                own_.mistakes.empty() ? "`pdstat -options` lists them" : own_.mistakes.begin()->second.what();
+            throw Error{Errc::invalid_argument, fmt::format("Unknown option: -{}; {}", option, hint)};
+        }
+        return std::move(*built_in);
+    }
+
+    /// Says why the user's table of that name is passed over, if it is.
+    void warn_of_mistake(std::string_view option) const {
+        if (const auto mistake = own_.mistakes.find(option); mistake != own_.mistakes.end()) {
+            report(mistake->second.what());
+        }
+    }
+
+    void warn_of_mistakes() const {
+        for (const auto& mistake : own_.mistakes) {
+            report(mistake.second.what());
+        }
     }
 
     /// A line for each option.
     [[nodiscard]] std::string listing() const {
         const auto built_in = listed_options(show_unsupported_);
         std::set<std::string_view> options{built_in.begin(), built_in.end()};
-        for (const auto& table : own_) {
+        for (const auto& table : own_.tables) {
             options.insert(table.first);
         }
         options.erase(timestamp_option);
@@ -66,50 +90,69 @@ private:
     UserTables own_;
 };
 
-std::vector<Column> chosen_columns(const Catalogue& catalogue, const Arguments& arguments) {
-    if (arguments.pattern) {
-        const NamePattern checked{*arguments.pattern};  // jstat ignores it here, unless it is malformed
-    }
-    std::vector<Column> columns = catalogue.columns(arguments.option);
+std::vector<Column> chosen_columns(const Catalogue& catalogue, const Arguments& arguments, Edition edition) {
+    std::vector<Column> columns = catalogue.columns(arguments.option, edition);
     if (arguments.timestamp) {
-        columns.insert(columns.begin(), catalogue.columns(timestamp_option).front());
+        columns.insert(columns.begin(), catalogue.columns(timestamp_option, edition).front());
     }
     return columns;
 }
 
-void print_table(const Arguments& arguments) {
-    const Catalogue catalogue{arguments};
-    const std::vector<Column> columns = chosen_columns(catalogue, arguments);
+Rows rows_of(const Arguments& arguments, const std::vector<Column>& columns) {
     std::vector<Heading> headings;
     headings.reserve(columns.size());
     for (const Column& column : columns) {
         headings.push_back(
             {std::string{column.header}, column.width, column.header_align, column.value_align});
     }
-    Rows rows{arguments, std::move(headings)};
-    std::vector<Cell> cells(columns.size());
+    return {arguments, std::move(headings)};
+}
+
+void print_table(const Arguments& arguments, CalledAs called_as) {
+    if (arguments.pattern) {
+        const NamePattern checked{*arguments.pattern};  // jstat ignores it here, unless it is malformed
+    }
+    const Catalogue catalogue{arguments};
+    std::vector<Column> columns = chosen_columns(catalogue, arguments, Edition::jdk25);
+    catalogue.warn_of_mistake(arguments.option);
+    std::optional<Rows> rows;
+    std::vector<Cell> cells;
     RegionStream region{resolve_target(arguments.vmid)};
     region.play(arguments.schedule, [&](const perfdata::Snapshot& snapshot) {
-        for (std::size_t at = 0; at < columns.size(); ++at) {
-            cells[at] = make_cell(columns[at].formula.evaluate(snapshot), columns[at].decimals);
+        if (!rows) {
+            // A script that calls jstat on a JDK 8 was written for that JDK's jstat.
+            if (called_as == CalledAs::jstat && hotspot::identify_jvm(Counters{snapshot}).version == 8) {
+                columns = chosen_columns(catalogue, arguments, Edition::jdk8);
+            }
+            rows.emplace(rows_of(arguments, columns));
         }
-        print(rows.next(cells));
+        cells.clear();
+        for (const Column& column : columns) {
+            cells.push_back(make_cell(column.formula.evaluate(snapshot), column.decimals));
+        }
+        print(rows->next(cells));
     });
+}
+
+void print_options(const Arguments& arguments) {
+    const Catalogue catalogue{arguments};
+    catalogue.warn_of_mistakes();
+    print(catalogue.listing());
 }
 
 }  // namespace
 
 bool is_mode_name(std::string_view word) {
-    return word == "snap" || word == "list" || word == "options" || columns_of(word, false);
+    return word == "snap" || word == "list" || word == "options" || columns_of(word, false, Edition::jdk25);
 }
 
-void run(const Arguments& arguments) {
+void run(const Arguments& arguments, CalledAs called_as) {
     switch (arguments.mode) {
         case Mode::options:
-            print(Catalogue{arguments}.listing());
+            print_options(arguments);
             break;
         case Mode::table:
-            print_table(arguments);
+            print_table(arguments, called_as);
             break;
         case Mode::raw:
             sample_counters(arguments);

@@ -42,7 +42,7 @@ constexpr auto truths = std::to_array<Choice<bool>>({{"true", true}, {"false", f
 /// Words, quoted strings and single marks, between spaces and comments.
 class Tokens {
 public:
-    Tokens(std::string_view text, std::string_view path) : text_{text}, rest_{text}, path_{path} {
+    Tokens(std::string_view text, std::string_view path) : uncounted_{text}, rest_{text}, path_{path} {
         constexpr std::string_view byte_order_mark = "\uFEFF";
         rest_.remove_prefix(rest_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
         advance();
@@ -65,11 +65,12 @@ public:
         }
     }
 
-    [[noreturn]] void refuse(std::string_view expected) const {
-        const auto line = std::ranges::count(text_.substr(0, text_.size() - rest_.size()), '\n') + 1;
-        throw perfdata::Error{perfdata::Errc::invalid_argument,
-                              fmt::format("{}:{}: expected {}, found {}", path_, line, expected,
-                                          token_.empty() ? "the end" : token_)};
+    [[noreturn]] void refuse(std::string_view expected,
+                             perfdata::Errc code = perfdata::Errc::invalid_argument) {
+        line_ += std::ranges::count(uncounted_.substr(0, uncounted_.size() - rest_.size()), '\n');
+        uncounted_ = rest_;
+        throw perfdata::Error{code, fmt::format("{}:{}: expected {}, found {}", path_, line_, expected,
+                                                token_.empty() ? "the end" : token_)};
     }
 
 private:
@@ -96,7 +97,8 @@ private:
         rest_.remove_prefix(token_.size());
     }
 
-    std::string_view text_, rest_, path_, token_;
+    std::string_view uncounted_, rest_, path_, token_;
+    std::ptrdiff_t line_ = 1;  // on which uncounted_ starts
 };
 
 class Parser {
@@ -104,21 +106,33 @@ public:
     Parser(std::string_view text, std::string_view path) : tokens_{text, path} {}
 
     UserTables tables() {
-        UserTables tables;
+        UserTables found;
         while (!tokens_.peek().empty()) {
-            tokens_.expect("option");
-            const std::string_view name = tokens_.take();
-            tokens_.expect("{");
-            std::vector<Column> columns;
-            do {
-                columns.push_back(column());
-            } while (!tokens_.accept("}"));
-            tables.emplace(name, std::move(columns));
+            std::string_view name;
+            try {
+                tokens_.expect("option");
+                name = tokens_.take();
+                found.tables.emplace(name, table());
+            } catch (const perfdata::Error& mistake) {
+                found.mistakes.emplace(name, mistake);
+                while (!tokens_.peek().empty() && tokens_.peek() != "option") {
+                    tokens_.take();
+                }
+            }
         }
-        return tables;
+        return found;
     }
 
 private:
+    std::vector<Column> table() {
+        tokens_.expect("{");
+        std::vector<Column> columns;
+        do {
+            columns.push_back(column());
+        } while (!tokens_.accept("}"));
+        return columns;
+    }
+
     Column column() {
         tokens_.expect("column");
         tokens_.expect("{");
@@ -231,7 +245,9 @@ private:
         const bool has_decimals =
             token.starts_with(R"("0.0)") && token.find_first_not_of('0', 3) == token.size() - 1;
         if (token != R"("0")" && !has_decimals) {
-            tokens_.refuse(R"(a format such as "0" or "0.00"; no other kind is supported)");
+            tokens_.refuse(
+                R"(a format such as "0" or "0.00"; no other kind is supported)",
+                token.starts_with('"') ? perfdata::Errc::limit_exceeded : perfdata::Errc::invalid_argument);
         }
         return quoted();
     }
