@@ -111,6 +111,24 @@ TEST_CASE("the census gives each thread once, while others come and go") {
     }
 }
 
+TEST_CASE("the census gives all of a burst, however far back it must look for a thread that it knows") {
+    const auto tasks = own_tasks();
+    perfdata::proc::ThreadCensus census;
+    std::list<Worker> workers;
+    const auto start = [&](std::size_t count) {
+        std::vector<pid_t> started(count);
+        std::ranges::generate(started, [&] { return workers.emplace_back("new").id(); });
+        return started;
+    };
+    start(200);
+    CHECK(census.newcomers(tasks.get()).size() > 200);
+    // It looks at the last 24 threads, then at the last 192, and then at all.
+    for (const std::size_t burst : {23U, 24U, 100U, 191U, 192U, 0U}) {
+        const std::vector<pid_t> started = start(burst);
+        CHECK(census.newcomers(tasks.get()) == started);
+    }
+}
+
 TEST_CASE("a group keeps the time of a thread that has ended") {
     const Worker vm{"VM Thread"};
     Groups groups{GcFamily::serial};
