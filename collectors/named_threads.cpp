@@ -1,6 +1,5 @@
 #include "collectors/named_threads.hpp"
 
-#include <pthread.h>
 #include <perfdata/error.hpp>
 
 #include <algorithm>
@@ -8,7 +7,8 @@
 
 #include "perfdata/os/cpu_clock.hpp"
 #include "perfdata/proc/self.hpp"
-#include "perfdata/writer/host.hpp"
+#include "perfdata/writer/host_call.hpp"
+#include "perfdata/writer/own_threads.hpp"
 #include "perfdata/writer/process_state.hpp"
 
 namespace perfdata::detail {
@@ -18,14 +18,6 @@ constexpr std::chrono::seconds longest_search_interval{5};
 
 // In a host with many threads that come and go, searches take at most this part of a core.
 constexpr int search_cost_divisor = 200;
-
-/// A tick that the host runs by hand must start no thread, and may use the host's descriptors.
-Descriptors descriptors_for_search() noexcept {
-    proc::ThreadNameBuffer name{};
-    ::pthread_getname_np(::pthread_self(), name.data(), name.size());
-    return std::string_view{name.data()}.starts_with(own_thread_name) ? Descriptors::separate
-                                                                      : Descriptors::shared;
-}
 
 }  // namespace
 
@@ -53,12 +45,18 @@ void NamedThreads::prepare_tick() {
         return;
     }
     due_ = now + std::min<Clock::duration>(now - changed_, longest_search_interval);
-    run_with(descriptors_for_search(), [&] {
+    const auto timed_search = [&] {
         const auto cpu_time = [] { return os::own_cpu_time().value_or(std::chrono::nanoseconds{}); };
         const std::chrono::nanoseconds before = cpu_time();
         search();
         affordable_ = now + (cpu_time() - before) * search_cost_divisor;
-    });
+    };
+    // A tick that the host runs by hand must start no thread, and may use the host's descriptors.
+    if (is_own_thread()) {
+        run_apart(timed_search);
+    } else {
+        timed_search();
+    }
 }
 
 void NamedThreads::search() const {

@@ -75,6 +75,13 @@ def spawn():
         yield start
 
 
+@pytest.fixture
+def tmp():
+    """A small /tmp of this test's own."""
+    with isolation.fresh_tmp(size="16m") as path:
+        yield path
+
+
 @pytest.fixture(params=["api", "libgc"])
 def hosts(request, spawn):
     """Runs the test once through the C++ API and once through the libgc preload."""

@@ -6,7 +6,9 @@ build_packages=(g++ meson ninja-build cmake pkg-config libboost-dev libspdlog-de
 test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pytest python3-pytest-xdist
     python3-yaml guile-3.0 w3m default-jdk-headless prometheus tmux git e2fsprogs
     util-linux binutils locales strace iproute2 libtomcat9-java wrk mono-runtime mono-mcs libmono-2.0-dev
-    nodejs node-typescript)
+    nodejs node-typescript faketime neko nix-bin)
+# More programs that use libgc, which only the slow tests run.
+slow_test_packages=(asymptote ecl guile-2.2 parser3-cgi poke)
 bench_packages=(libbenchmark-dev prometheus-cpp-dev libpcp-mmv1-dev libpcp3-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy mandoc eslint node-typescript)

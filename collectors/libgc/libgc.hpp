@@ -6,22 +6,17 @@
 #define GC_NO_THREAD_REDIRECTS
 #include <gc/gc.h>
 
-#include <optional>
-
 namespace perfdata::libgc {
 
-/// The functions that we need, which libgc has had since 7.6.
+/// The functions that we need. libgc has had them since 7.6, if it is built with threads. Without threads it
+/// sends no event around its pauses either, and is not observed.
 struct Functions {
     decltype(&GC_set_on_collection_event) set_on_collection_event;
     decltype(&GC_get_prof_stats_unsafe) get_prof_stats_unsafe;
+    decltype(&GC_get_heap_size) get_heap_size;
+    decltype(&GC_get_gc_no) get_gc_no;
     decltype(&GC_get_version) get_version;
     decltype(&GC_is_incremental_mode) is_incremental_mode;  // null before 8.0
 };
-
-/// libgc's own definition of a function, as the code at `caller` would find it if we were not loaded.
-[[nodiscard]] void* find_symbol(const char* name, const void* caller) noexcept;
-
-/// Nothing if the process has no libgc, or too old a one.
-[[nodiscard]] std::optional<Functions> find_functions(const void* caller) noexcept;
 
 }  // namespace perfdata::libgc

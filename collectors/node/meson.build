@@ -16,9 +16,6 @@ node_addon = shared_module(
 
 node_loader = import('fs').copyfile('register.cjs', install: true, install_dir: preload_directory)
 
-preload_compile_arguments = ['-fno-exceptions', '-fno-stack-protector', '-U_FORTIFY_SOURCE', '-U_GLIBCXX_ASSERTIONS']
-preload_link_arguments = ['-nostdlib', '-Wl,--no-as-needed', '-l:libdl.so.2', '-lgcc']
-preload_overrides = ['b_lundef=false', 'b_sanitize=none', 'b_coverage=false']
 # It is linked as the libgc preload is, so that it starts on any C library.
 node_preload = shared_library(
   'perfdata-node', 'preload.cpp',

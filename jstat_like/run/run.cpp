@@ -48,9 +48,10 @@ fs::path find_preload(const char* file, const char* built_directory) {
             return path;
         }
     }
-    throw Error{Errc::system,
-                fmt::format("cannot find {}; install perfdata whole, or put that file beside pdstat",
-                            candidate(INSTALLED_PRELOAD_DIRECTORY).native())};
+    throw Error{
+        Errc::system,
+        fmt::format("cannot find {}; install perfdata whole, or put that folder's libraries beside pdstat",
+                    candidate(INSTALLED_PRELOAD_DIRECTORY).native())};
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe): this process has one thread
@@ -64,6 +65,13 @@ void add_preload(const std::string& library) {
     const std::string list =
         present != nullptr && *present != '\0' ? fmt::format("{}:{}", present, library) : library;
     ::setenv("LD_PRELOAD", list.c_str(), 1);
+}
+
+/// The preload asks AddressSanitizer to bear with it, but a program may have defaults of its own.
+void allow_preload_before_sanitizer() {
+    const char* present = std::getenv("ASAN_OPTIONS");
+    ::setenv("ASAN_OPTIONS",
+             fmt::format("verify_asan_link_order=0:{}", present != nullptr ? present : "").c_str(), 1);
 }
 
 /// The preload must stay silent, so it could only ignore a bad setting.
@@ -105,6 +113,7 @@ void run_program(std::span<const std::string_view> words) {
     check_period();
     add_preload(find_preload("libperfdata-libgc.so", "../collectors/libgc"));
     add_preload(find_preload("libperfdata-node.so", "../collectors/node"));
+    allow_preload_before_sanitizer();
     execute({command.begin(), command.end()});
 }
 

@@ -44,6 +44,8 @@ inline constexpr std::string_view generation = "perfdata.generation";  // odd du
 inline constexpr std::string_view period = "perfdata.period";          // ticks; 0: the host publishes
 // Nanoseconds since 1970. Zero once the writer has left this copy, by closing or by moving to another.
 inline constexpr std::string_view last_tick = "perfdata.last_tick";
+// The same moment on os::MachineClock. Release 0.1.0 does not write it.
+inline constexpr std::string_view last_tick_monotonic = "perfdata.last_tick_monotonic";
 
 // The process.
 inline constexpr std::string_view frequency = "sun.os.hrt.frequency";
@@ -98,6 +100,9 @@ inline constexpr std::string_view other = "gc_other";
     return is_gc_group(name) || name == vm || name == conc_dedup;
 }
 }  // namespace group
+
+// 1 while some GC threads are known to be missing from those totals. Otherwise 0 or absent.
+inline constexpr std::string_view gc_cpu_is_incomplete = "sun.gc.cpu_time_is_incomplete";
 
 // Pauses. Overlapping ones count as one.
 inline constexpr std::string_view total_pause_time = "sun.gc.total_pause_time";    // the current one included

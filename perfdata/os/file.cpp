@@ -1,6 +1,7 @@
 #include "perfdata/os/file.hpp"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -35,7 +36,7 @@ std::optional<std::string_view> read_start(int directory, const char* path, std:
 const char* DirectoryNames::next() noexcept {
     for (;;) {
         if (position_ == filled_) {
-            const ssize_t length = ::getdents64(directory_, buffer_.data(), buffer_.size());
+            const ssize_t length = ::syscall(SYS_getdents64, directory_, buffer_.data(), buffer_.size());
             if (length <= 0) {
                 return nullptr;
             }

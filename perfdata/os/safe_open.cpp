@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/compile.h>
-#include <linux/openat2.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 
+#include "perfdata/os/system_calls.hpp"
 #include "perfdata/os/text.hpp"
 
 namespace perfdata::os {
@@ -53,8 +53,8 @@ std::optional<Pinned> pin_below(const char* root, const std::string& path) {
     if (!top) {
         return std::nullopt;
     }
-    open_how how{.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC, .mode = 0, .resolve = RESOLVE_IN_ROOT};
-    Descriptor file{static_cast<int>(::syscall(SYS_openat2, top.get(), path.c_str(), &how, sizeof how))};
+    OpenHow how{.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC, .mode = 0, .resolve = resolve_in_root};
+    Descriptor file{static_cast<int>(::syscall(openat2_call, top.get(), path.c_str(), &how, sizeof how))};
     if (!file && (errno == ENOSYS || errno == EPERM)) {
         file = walk(std::move(top), path);
     }

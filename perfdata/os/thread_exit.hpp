@@ -23,11 +23,9 @@ public:
     /// Whether arm() is certain not to allocate. glibc keeps a thread's first 32 keys in the thread itself.
     [[nodiscard]] bool never_allocates() const noexcept { return key_ < 32; }
 
-    /// Has the function called with `argument`, which is not null, when this thread exits.
-    void arm(void* argument) const noexcept {
-        if (usable_.load(std::memory_order_relaxed)) {
-            ::pthread_setspecific(key_, argument);
-        }
+    /// Has the function called with `argument`, which is not null, when this thread exits. False if refused.
+    bool arm(void* argument) const noexcept {  // NOLINT(modernize-use-nodiscard): few callers can act on it
+        return usable_.load(std::memory_order_relaxed) && ::pthread_setspecific(key_, argument) == 0;
     }
 
 private:

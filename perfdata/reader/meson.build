@@ -1,1 +1,1 @@
-library_sources += files('indexer.cpp', 'sampler.cpp', 'snapshot.cpp')
+library_sources += files('indexer.cpp', 'sampler.cpp', 'snapshot.cpp', 'tick_age.cpp')

@@ -39,15 +39,6 @@ std::size_t leading_generation(std::span<const char> start, bool swapped) {
     return leads ? at + expected.value_at : 0;
 }
 
-/// Whether a publisher that has a period is far behind it.
-bool is_overdue(const Snapshot& snapshot) {
-    using Nanoseconds = std::chrono::duration<double, std::nano>;  // cannot overflow, whatever the file says
-    const Nanoseconds period{snapshot.integer(names::period).value_or(0)};
-    const Nanoseconds last_tick{snapshot.integer(names::last_tick).value_or(0)};
-    return period > 0s && last_tick > 0s &&
-           std::chrono::system_clock::now().time_since_epoch() - last_tick > 3 * period + 1s;
-}
-
 }  // namespace
 
 void check_capacity(std::uint64_t capacity) {
@@ -72,9 +63,13 @@ const Snapshot& Sampler::sample(const Source& source, const Limits& limits) {
                 checked_prologue(snapshot_.bytes_, source.capacity).byte_order != format::native_order;
             generation_at_ = leading_generation(snapshot_.bytes_, snapshot_.swapped_);
         }
+        const auto began = TickAge::Clock::now();
         copy_consistently(source, limits);
         if (locate_generation()) {
             copy_consistently(source, limits);
+        }
+        if (source.live && generation_at_ != 0) {
+            judge_age(source, limits, began);
         }
         return snapshot_;
     } catch (...) {
@@ -87,6 +82,7 @@ void Sampler::forget() noexcept {
     indexer_.reset(snapshot_);
     generation_at_ = 0;
     given_up_at_.reset();
+    tick_age_ = {};
 }
 
 /// True if the copy must be taken again, because only now is it known to have a generation.
@@ -95,6 +91,21 @@ bool Sampler::locate_generation() noexcept {
     const bool was_unknown = generation_at_ == 0;
     generation_at_ = position && !snapshot_[*position].is_text() ? snapshot_.slots_[*position].value_at : 0;
     return was_unknown && generation_at_ != 0;
+}
+
+void Sampler::judge_age(const Source& source, const Limits& limits, TickAge::Clock::time_point began) {
+    const bool is_first = !tick_age_.has_judged();
+    for (Backoff backoff; snapshot_.freshness_ == Freshness::current &&
+                          tick_age_.is_overdue(snapshot_, began, TickAge::Clock::now());) {
+        const auto patience =
+            std::min<TickAge::Clock::duration>(TickAge::time_to_confirm(snapshot_), limits.patience);
+        if (!is_first || !backoff.wait(patience)) {
+            snapshot_.freshness_ = Freshness::stalled;
+            return;
+        }
+        began = TickAge::Clock::now();
+        copy_consistently(source, limits);
+    }
 }
 
 void Sampler::copy_consistently(const Source& source, const Limits& limits) {
@@ -110,8 +121,6 @@ void Sampler::copy_consistently(const Source& source, const Limits& limits) {
             copy(source, limits);
             if (read_generation(source) == generation) {
                 indexer_.update(snapshot_);
-                snapshot_.freshness_ =
-                    source.live && is_overdue(snapshot_) ? Freshness::stalled : Freshness::current;
                 return;
             }
         }

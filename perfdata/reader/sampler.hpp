@@ -11,6 +11,7 @@
 
 #include "perfdata/format/layout.hpp"
 #include "perfdata/reader/indexer.hpp"
+#include "perfdata/reader/tick_age.hpp"
 
 namespace perfdata::reader {
 
@@ -49,6 +50,7 @@ public:
     void forget() noexcept;
 
 private:
+    void judge_age(const Source& source, const Limits& limits, TickAge::Clock::time_point began);
     void copy_consistently(const Source& source, const Limits& limits);
     void copy(const Source& source, const Limits& limits);
     void read_start(const Source& source, std::size_t bytes);
@@ -58,6 +60,7 @@ private:
 
     Snapshot snapshot_;
     Indexer indexer_;
+    TickAge tick_age_;
     std::size_t generation_at_ = 0;            // zero if the region has none
     std::optional<std::int64_t> given_up_at_;  // the generation of the tick that never ended
 };

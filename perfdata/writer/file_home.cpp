@@ -6,6 +6,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -14,6 +17,8 @@
 
 #include "perfdata/os/file.hpp"
 #include "perfdata/os/text.hpp"
+#include "perfdata/os/thread_id.hpp"
+#include "perfdata/proc/maps.hpp"
 
 namespace perfdata::detail {
 namespace {
@@ -42,7 +47,7 @@ os::Descriptor open_safe_directory(const FileLocation& location) {
     if (!S_ISDIR(status.st_mode)) {
         throw std::runtime_error{"its directory is a symbolic link or a file"};
     }
-    if (status.st_uid != location.user) {
+    if (status.st_uid != ::geteuid()) {
         throw std::runtime_error{fmt::format("its directory belongs to uid {}", status.st_uid)};
     }
     if ((status.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
@@ -86,42 +91,98 @@ bool remove_unless_locked(int directory, const char* name, int attempts) {
     return true;
 }
 
+/// Whether another writer in this process has the file mapped. Some, such as JDK 8, take no lock.
+bool is_mapped_here(int directory, const FileLocation& location) {
+    struct stat file{};
+    if (::fstatat(directory, location.name.c_str(), &file, AT_SYMLINK_NOFOLLOW) != 0) {
+        return false;
+    }
+    constexpr auto kind = proc::MappingKind::shared_writable;
+    proc::Maps maps{os::thread_id()};
+    auto mapping = maps.next(kind, 0);
+    while (mapping && (mapping->inode != file.st_ino || !mapping->path.ends_with('/' + location.name))) {
+        mapping = maps.next(kind, mapping->end);
+    }
+    return mapping.has_value();
+}
+
+/// It is written with `pwrite`, never through its mapping. A store would raise SIGBUS past a truncation, and
+/// would wait for a frozen file system with the address space locked, which stalls the host's `mmap` and
+/// `fork`.
 class FileHome final : public Home {
 public:
     FileHome(int fd, std::size_t size, std::string path) : Home{fd, size}, path_{std::move(path)} {}
 
-    bool check() noexcept override {
+    bool begin_writing(HeldFile& held) noexcept override {
         struct stat file{};
-        // The touch also keeps away cleaners that go by age.
-        return ::lstat(path_.c_str(), &file) == 0 && is_unchanged(file) &&
-               ::utimensat(AT_FDCWD, path_.c_str(), nullptr, AT_SYMLINK_NOFOLLOW) == 0;
+        // The JDK refuses a file with a second link, and looks for it in the directory of the present user.
+        const bool is_in_place = ::lstat(path_.c_str(), &file) == 0 && is_same_file(file, created()) &&
+                                 file.st_size == created().st_size && file.st_nlink == 1 &&
+                                 file.st_uid == ::geteuid();
+        fd_ = is_in_place ? held.open(path_.c_str(), file).value_or(-1) : -1;
+        return fd_ >= 0;
     }
+
+    bool holds(std::size_t at, std::span<const std::byte> expected) noexcept override {
+        std::array<std::byte, sizeof(format::Prologue)> buffer{};
+        const auto found = std::span{buffer}.first(expected.size());
+        return ::pread(fd_, found.data(), found.size(), static_cast<off_t>(at)) == std::ssize(found) &&
+               std::ranges::equal(found, expected);
+    }
+
+    bool write(const Image& image, ByteRange range) noexcept override {
+        std::atomic_thread_fence(std::memory_order_release);
+        const ssize_t written =
+            ::pwrite(fd_, &image.bytes()[range.at], range.size, static_cast<off_t>(range.at));
+        if (written < 0 && errno == EFBIG) {
+            discard_file_size_signal();
+        }
+        return std::cmp_equal(written, range.size);
+    }
+
+    bool is_whole() noexcept override { return ::lseek(fd_, 0, SEEK_END) == created().st_size; }
 
     void withdraw() noexcept override {
         struct stat file{};
-        if (::lstat(path_.c_str(), &file) == 0 && is_ours(file)) {
+        if (::lstat(path_.c_str(), &file) == 0 && is_same_file(file, created())) {
             ::unlink(path_.c_str());
         }
+    }
+
+    /// Only the mapping leads to a file without a name. When the kernel stores there, a missing page is an
+    /// error code. The file has just been removed or replaced, so its file system is not frozen.
+    void clear(std::size_t number_at) noexcept override {
+        const os::Descriptor zeros = os::open_at(AT_FDCWD, "/dev/zero", O_RDONLY);
+        std::ignore = ::pread(zeros.get(), mapping().address(number_at), sizeof(std::int64_t), 0);
     }
 
     [[nodiscard]] Placement placement() const noexcept override { return Placement::file; }
 
 private:
     std::string path_;
+    int fd_ = -1;  // borrowed by begin_writing()
 };
 
 }  // namespace
 
-FileLocation::FileLocation(uid_t effective_user)
-    : user{effective_user},
+FileLocation::FileLocation()
+    : user{::geteuid()},
       directory{fmt::format("{}/{}{}", format::temp_directory, format::directory_prefix, user_name(user))},
       name{std::to_string(::getpid())},
       path{directory + '/' + name} {}
 
+bool FileLocation::suits_present_user() const noexcept {
+    struct stat status{};
+    return user == ::geteuid() || (::lstat(directory.c_str(), &status) == 0 && status.st_uid == ::geteuid());
+}
+
 std::unique_ptr<Home> create_file_home(const FileLocation& location, std::size_t size) {
-    constexpr const char* locked = "it is locked by another pid namespace, or another region of this process";
+    constexpr const char* locked = "it is locked by a process in another pid namespace";
     const os::Descriptor directory = open_safe_directory(location);
     const char* name = location.name.c_str();
+    if (is_mapped_here(directory.get(), location)) {
+        throw std::runtime_error{"it is locked or mapped by another region of this process"};
+    }
     if (!remove_unless_locked(directory.get(), name, attempts_for_own_name)) {
         throw std::runtime_error{locked};
     }

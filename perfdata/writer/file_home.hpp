@@ -10,9 +10,13 @@
 
 namespace perfdata::detail {
 
-/// Where this process's file belongs while it runs as `user`.
+/// Where this process's file belongs, going by its effective user at the time of construction.
 struct FileLocation {
-    explicit FileLocation(uid_t effective_user);
+    FileLocation();
+
+    /// False once the process has become another user. A new user namespace only gives the user another
+    /// number.
+    [[nodiscard]] bool suits_present_user() const noexcept;
 
     uid_t user;
     std::string directory;

@@ -13,7 +13,9 @@ Gatherer::Gatherer(std::shared_ptr<const Registry> registry, Diagnostics& diagno
 template <typename Callback>
 void Gatherer::guard(std::string_view name, const Callback& callback) {
     try {
-        callback();
+        if (!halted_.load(std::memory_order_relaxed)) {
+            callback();
+        }
     } catch (...) {
         if (!std::exchange(reported_throw_, true)) {
             diagnostics_.report(LogLevel::warning, "the callback for " + std::string{name} + " threw");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,9 @@ public:
     Gatherer(std::shared_ptr<const Registry> registry, Diagnostics& diagnostics);
 
     void gather(std::chrono::nanoseconds uptime);
+
+    /// No further callback starts, even in a gather() that is running. Any thread may call this.
+    void halt() noexcept { halted_ = true; }
 
     [[nodiscard]] Image& image() noexcept { return image_; }
 
@@ -51,6 +55,7 @@ private:
     std::vector<Bound<const TextCell>> texts_;
     std::vector<const Definition*> sampled_;
     bool reported_throw_ = false;
+    std::atomic<bool> halted_{false};
 };
 
 }  // namespace perfdata::detail

@@ -8,15 +8,6 @@
 namespace perfdata::detail {
 namespace {
 
-/// The kernel queues the signal even while it is blocked, and the host must not get it later.
-void discard_file_size_signal() noexcept {
-    sigset_t signals;
-    ::sigemptyset(&signals);
-    ::sigaddset(&signals, SIGXFSZ);
-    const timespec no_wait{};
-    ::sigtimedwait(&signals, nullptr, &no_wait);
-}
-
 /// Allocates every block, so that a full disk is an error now and not a fault later.
 struct stat reserve(int fd, std::size_t size) {
     const int error = ::posix_fallocate(fd, 0, static_cast<off_t>(size));
@@ -44,14 +35,12 @@ std::system_error failure_to(const std::string& what) {
 
 Home::Home(int fd, std::size_t size) : created_{reserve(fd, size)}, mapping_{fd, size} {}
 
-bool Home::is_ours(const struct stat& file) const noexcept {
-    return file.st_dev == created_.st_dev && file.st_ino == created_.st_ino;
-}
-
-bool Home::is_unchanged(const struct stat& file) const noexcept {
-    // The JDK refuses a file with a second link.
-    return is_ours(file) && file.st_size == created_.st_size && file.st_nlink == created_.st_nlink &&
-           file.st_uid == created_.st_uid;
+void discard_file_size_signal() noexcept {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    ::sigaddset(&signals, SIGXFSZ);
+    const timespec no_wait{};
+    ::sigtimedwait(&signals, nullptr, &no_wait);
 }
 
 }  // namespace perfdata::detail

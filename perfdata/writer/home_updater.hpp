@@ -2,40 +2,44 @@
 
 #include <perfdata/region.hpp>
 
-#include <unistd.h>
-
 #include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "perfdata/writer/file_home.hpp"
+#include "perfdata/writer/file_thread.hpp"
 #include "perfdata/writer/home.hpp"
-#include "perfdata/writer/host.hpp"
 #include "perfdata/writer/image.hpp"
 
 namespace perfdata::detail {
 
-/// Where in a region the values lie that tell readers how far to trust the others.
+/// Where in a region the values lie that say when its last tick was, and whether that tick has ended.
 struct TickMarks {
     std::size_t generation_at;
     std::size_t last_tick_at;
+    std::size_t last_tick_monotonic_at;
+    std::size_t uptime_at;
 };
 
 /// The half of a tick that gets an Image to readers: through the file if it can be had, else through a memfd.
-/// Use it only with signals blocked.
+/// Use it only with signals blocked. Work on the file goes to `file_thread`. That is null on a thread of the
+/// host's, which has called us and so expects files to be opened.
 class HomeUpdater {
 public:
     explicit HomeUpdater(TickMarks marks) noexcept : marks_{marks} {}
 
-    /// Waits for the file system if need be, and finds out whether the home still holds `image`.
-    void check(const Image& image) noexcept;
+    /// Works out the file's path now, and not at the first send().
+    void locate() { location_.emplace(); }
 
-    /// Publishes what has changed in `image` since check(), in a new home if the old one is lost.
-    void send(Image& image, Descriptors descriptors);
+    /// From now on the file's name is left to a JVM in this process.
+    void yield_to_jvm() noexcept { yields_to_jvm_ = true; }
+
+    /// Publishes what has changed in `image`, in a new home if the old one is lost.
+    void send(Image& image, FileThread* file_thread);
 
     /// Removes the home.
-    void close() noexcept;
+    void close(FileThread* file_thread) noexcept { replace_home(nullptr, file_thread); }
 
     [[nodiscard]] Placement placement() const noexcept {
         return home_ ? home_->placement() : Placement::none;
@@ -47,21 +51,26 @@ public:
     [[nodiscard]] const std::string& problem() const noexcept { return problem_; }
 
 private:
-    /// The part of an image's prologue that grows.
+    /// How much of an image a home has been given.
     struct Extent {
         std::size_t used_bytes = sizeof(format::Prologue);
-        std::int32_t overflow_bytes = 0;
+        std::size_t last_entry_at = 0;
+        format::Prologue prologue{};
     };
 
-    [[nodiscard]] bool update(Home& home, Image& image, Extent present);
-    [[nodiscard]] bool move_to(std::unique_ptr<Home> home, Image& image);
-    void move_to_file(Image& image, Descriptors descriptors);
-    void move_to_memory(Image& image, Descriptors descriptors);
+    [[nodiscard]] bool update_in_place(Image& image, FileThread* file_thread);
+    [[nodiscard]] bool fill(Home& home, Image& image, HeldFile& held);
+    [[nodiscard]] bool write_changes(Home& home, Image& image, const Extent& present);
+    [[nodiscard]] std::unique_ptr<Home> make_file(Image& image, HeldFile& held);
+    void move_to_file(Image& image, FileThread* file_thread);
+    void move_to_memory(Image& image, FileThread* file_thread);
+    void replace_home(std::unique_ptr<Home> successor, FileThread* file_thread) noexcept;
 
     TickMarks marks_;
     std::optional<FileLocation> location_;
+    bool has_cleaned_ = false;
+    bool yields_to_jvm_ = false;
     std::unique_ptr<Home> home_;
-    bool home_is_whole_ = false;
     Extent sent_;
     std::chrono::steady_clock::time_point next_attempt_;
     std::chrono::milliseconds retry_delay_{0};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace perfdata::detail {
 
@@ -38,6 +39,7 @@ void Image::append(const Definition& definition, std::chrono::nanoseconds uptime
         ++prologue_.entry_count;
     }
     std::memcpy(bytes_.span().data(), &prologue_, sizeof prologue_);
+    has_news_ = true;
 }
 
 std::int64_t Image::number_at(std::size_t at) const noexcept {
@@ -50,6 +52,7 @@ void Image::store(std::size_t at, std::int64_t value) noexcept {
     if (number_at(at) != value) {
         std::memcpy(&bytes_.span()[at], &value, sizeof value);
         changed_pages_[at / page_bytes] = 1;
+        has_news_ = true;
     }
 }
 
@@ -60,6 +63,7 @@ void Image::store(ByteRange room, std::string_view text) noexcept {
         // A text is shorter than a page, so it lies on two at most.
         changed_pages_[room.at / page_bytes] = 1;
         changed_pages_[(room.at + room.size - 1) / page_bytes] = 1;
+        has_news_ = true;
     }
 }
 

@@ -32,6 +32,10 @@ public:
     /// Fills `room` with `text` and then zeros.
     void store(ByteRange room, std::string_view text) noexcept;
 
+    /// Whether anything has changed since forget_news().
+    [[nodiscard]] bool has_news() const noexcept { return has_news_; }
+    void forget_news() noexcept { has_news_ = false; }
+
     /// The runs of entries before `end` that have changed since the last call. Valid until the next.
     [[nodiscard]] std::span<const ByteRange> take_changes(std::size_t end);
 
@@ -48,6 +52,7 @@ private:
     os::ZeroedArray<std::byte> bytes_;
     format::Prologue prologue_;
     std::size_t last_entry_at_ = 0;
+    bool has_news_ = false;
     std::vector<std::uint8_t> changed_pages_;
     std::vector<ByteRange> changes_;
 };

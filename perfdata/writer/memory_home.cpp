@@ -4,35 +4,65 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <string>
 
 #include "perfdata/os/file.hpp"
+#include "perfdata/os/system_calls.hpp"
+#include "perfdata/writer/own_threads.hpp"
 
 namespace perfdata::detail {
 namespace {
 
+/// It is sealed against shrinking and its pages are reserved, so a store to its mapping cannot raise a
+/// signal.
 class MemoryHome final : public Home {
 public:
     MemoryHome(int fd, std::size_t size) : Home{fd, size}, fd_{fd} {
-        ::fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW);
-        ::fcntl(fd, F_ADD_SEALS, F_SEAL_FUTURE_WRITE);
+        if (::fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0) {
+            throw failure_to("seal a memfd");
+        }
+        // Linux has this seal from 5.1.
+        ::fcntl(fd, F_ADD_SEALS, os::seal_future_write);
     }
 
-    /// The host may have closed the descriptor, and given its number to something else.
-    bool check() noexcept override {
-        struct stat file{};
-        return ::fstat(fd_, &file) == 0 && is_ours(file);
+    bool begin_writing(HeldFile& /*held*/) noexcept override { return has_descriptor(); }
+
+    bool holds(std::size_t /*at*/, std::span<const std::byte> /*expected*/) noexcept override { return true; }
+
+    bool write(const Image& image, ByteRange range) noexcept override {
+        std::atomic_thread_fence(std::memory_order_release);
+        // Whole words, so that no reader sees half of a number.
+        for (std::size_t at = range.at; at < range.at + range.size; at += sizeof(std::int64_t)) {
+            store(at, image.number_at(at));
+        }
+        return true;
     }
+
+    bool is_whole() noexcept override { return true; }
 
     void withdraw() noexcept override {
-        if (check()) {
+        if (has_descriptor()) {
             ::close(fd_);
         }
     }
 
+    void clear(std::size_t number_at) noexcept override { store(number_at, 0); }
+
     [[nodiscard]] Placement placement() const noexcept override { return Placement::memory; }
 
 private:
+    /// The host may have closed the descriptor, and given its number to something else.
+    [[nodiscard]] bool has_descriptor() const noexcept {
+        struct stat file{};
+        return ::fstat(fd_, &file) == 0 && is_same_file(file, created());
+    }
+
+    void store(std::size_t at, std::int64_t number) const noexcept {
+        std::atomic_ref{*reinterpret_cast<std::int64_t*>(mapping().address(at))}.store(
+            number, std::memory_order_relaxed);
+    }
+
     int fd_;
 };
 
@@ -57,7 +87,7 @@ int create_above_standard_streams() {
 
 }  // namespace
 
-std::unique_ptr<Home> create_memory_home(std::size_t size, Descriptors descriptors) {
+std::unique_ptr<Home> create_memory_home(std::size_t size, Caller caller) {
     const int fd = create_above_standard_streams();
     std::unique_ptr<Home> home;
     const auto map = [&] {
@@ -67,7 +97,11 @@ std::unique_ptr<Home> create_memory_home(std::size_t size, Descriptors descripto
         home = std::make_unique<MemoryHome>(fd, size);
     };
     try {
-        run_with(descriptors, map, fd);
+        if (caller == Caller::host) {
+            map();
+        } else {
+            run_apart(map, fd);
+        }
     } catch (...) {
         if (is_new_memfd(fd)) {
             ::close(fd);

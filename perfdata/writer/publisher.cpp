@@ -6,6 +6,10 @@
 #include <algorithm>
 
 #include "perfdata/os/signals.hpp"
+#include "perfdata/os/thread_id.hpp"
+#include "perfdata/writer/host_call.hpp"
+#include "perfdata/writer/jvm_presence.hpp"
+#include "perfdata/writer/own_threads.hpp"
 
 namespace perfdata::detail {
 namespace {
@@ -15,12 +19,24 @@ using namespace std::chrono_literals;
 /// How often our thread asks whether it alone is keeping the process alive.
 constexpr auto end_check_interval = 500ms;
 
+/// How long closing waits for the file system. After that, our threads remove the file when they can.
+constexpr auto patience_with_removal = 750ms;
+
+/// For how long ticks with nothing new may leave the file alone. The next write shows readers that the
+/// publisher is alive, and finds out whether the file is still there. Readers allow for a second.
+constexpr std::chrono::microseconds longest_silence(std::chrono::microseconds period) noexcept {
+    return std::min<std::chrono::microseconds>(8 * period, 800ms) - period / 2;
+}
+
 /// A host's thread blocks signals for the file work alone. If it also waited for a lock that way, a collector
 /// that stops threads by signal could stop the lock's holder, and then wait for this thread for ever.
-std::optional<os::SignalsBlocked> block_for_file_work(Descriptors descriptors) noexcept {
+std::optional<os::SignalsBlocked> block_for_file_work(const FileThread* file_thread) noexcept {
     // Our own thread has them blocked for good.
-    return descriptors == Descriptors::shared ? std::optional<os::SignalsBlocked>{std::in_place}
-                                              : std::nullopt;
+    return file_thread == nullptr ? std::optional<os::SignalsBlocked>{std::in_place} : std::nullopt;
+}
+
+std::string failure_to_start(const std::system_error& error) {
+    return fmt::format("cannot start the publishing thread: {}", error.what());
 }
 
 }  // namespace
@@ -29,102 +45,209 @@ Publisher::Publisher(std::shared_ptr<const Registry> registry, TickMarks marks, 
                      const RegionOptions& options)
     : marks_{marks},
       started_{started},
+      period_{options.period},
       diagnostics_{options.log},
       gatherer_{std::move(registry), diagnostics_},
-      home_updater_{marks} {}
+      home_updater_{marks} {
+    if (!options.open_in_background) {
+        // Looking up a user may load a library, and the caller may be holding the loader's lock.
+        home_updater_.locate();
+    }
+}
 
-void Publisher::start_thread(std::chrono::milliseconds period) {
+void Publisher::start_threads() {
     const std::lock_guard lock{mutex_};
+    if (period_ == 0ms || stopped_) {
+        return;
+    }
+    // The host may have entered another time namespace.
+    machine_clock_ = {};
+    watch_main_thread();
     const os::SignalsBlocked blocked;
     try {
-        thread_ = std::thread{[self = shared_from_this(), period, host_mask = blocked.before()] {
-            ::pthread_setname_np(::pthread_self(), own_thread_name);
-            if (self->run(period) == Ending::host_ended) {
+        thread_ = std::thread{[self = shared_from_this(), host_mask = blocked.before()] {
+            if (self->run_threads() == Ending::host_ended) {
                 // As the last thread returns, the C library runs the host's exit handlers on it.
                 ::pthread_sigmask(SIG_SETMASK, &host_mask, nullptr);
             }
         }};
+        threads_ = Threads::running;
     } catch (const std::system_error& error) {
-        thread_problem_ = fmt::format("cannot start the publishing thread: {}", error.what());
+        thread_problem_ = failure_to_start(error);
     }
 }
 
-Publisher::Ending Publisher::run(std::chrono::milliseconds period) noexcept {
-    Clock::time_point next_tick = Clock::now() + period;
-    Clock::time_point next_end_check;
+bool Publisher::end_threads() noexcept {
+    Lock lock{mutex_};
+    if (threads_ != Threads::running || stopped_ || ticking_ == std::this_thread::get_id()) {
+        return false;
+    }
+    threads_ = Threads::asked_to_end;
+    std::thread thread = std::move(thread_);
+    request_.notify_all();
+    lock.unlock();
+    thread.join();
+    std::ranges::for_each(ended_threads_, await_removal);
+    return true;
+}
+
+/// The file thread always ends first. Were it the process's last, it would run the host's exit handlers
+/// without the host's descriptors.
+Publisher::Ending Publisher::run_threads() noexcept {
+    name_own_thread();
+    Ending ending = Ending::asked;
+    pid_t file_thread_id = 0;
+    std::string problem;
+    try {
+        FileThread file_thread;
+        ending = keep_time(file_thread);
+        file_thread_id = file_thread.end();
+    } catch (const std::system_error& error) {
+        problem = failure_to_start(error);
+    }
+    const std::lock_guard lock{mutex_};
+    thread_problem_ = std::move(problem);
+    ended_threads_ = {file_thread_id, os::thread_id()};
+    threads_ = Threads::none;
+    progress_.notify_all();
+    return ending;
+}
+
+Publisher::Ending Publisher::keep_time(FileThread& file_thread) noexcept {
+    Clock::time_point now = Clock::now();
+    Clock::time_point next_tick = now + period_;
+    Clock::time_point next_end_check = now;
+    Lock lock{mutex_};
     for (;;) {
-        {
-            std::unique_lock lock{mutex_};
-            const auto wake = std::min(next_tick, Clock::now() + end_check_interval);
-            if (stop_requested_.wait_until(lock, wake, [&] { return stopped_; })) {
-                return Ending::stopped;
-            }
+        request_.wait_until(lock, std::min(next_tick, now + end_check_interval),
+                            [&] { return stopped_ || tick_requested_ || threads_ == Threads::asked_to_end; });
+        now = Clock::now();
+        if (stopped_ || tick_requested_ || now >= next_tick) {
+            take_turn(lock, &file_thread,
+                      std::exchange(tick_requested_, false) ? Sending::always : Sending::unless_idle);
+            now = Clock::now();
         }
-        const Clock::time_point now = Clock::now();
+        if (stopped_ || threads_ == Threads::asked_to_end) {
+            return Ending::asked;
+        }
         if (now >= next_tick) {
-            take_turn(Descriptors::separate);
             // Ticks that a stall has cost are not made up for.
-            next_tick += period * ((Clock::now() - next_tick) / period + 1);
+            next_tick += period_ * ((now - next_tick) / period_ + 1);
         }
         if (now >= next_end_check) {
+            lock.unlock();
             if (host_has_ended()) {
                 return Ending::host_ended;
             }
             next_end_check = now + end_check_interval;
+            lock.lock();
         }
     }
 }
 
 void Publisher::publish() noexcept {
     const HostCall call;
-    take_turn(Descriptors::shared);
+    Lock lock{mutex_};
+    if (!stopped_ && ticking_ != std::this_thread::get_id()) {
+        take_turn(lock, nullptr, Sending::always);
+    }
 }
 
-void Publisher::take_turn(Descriptors descriptors) noexcept {
-    std::unique_lock lock{mutex_};
-    if (ticking_ == std::this_thread::get_id()) {
-        return;
+void Publisher::publish_within(Clock::duration patience) noexcept {
+    const HostCall call;
+    Lock lock{mutex_};
+    const std::uint64_t wanted = ticks_begun_ + 1;
+    tick_requested_ = true;
+    request_.notify_all();
+    progress_.wait_for(lock, patience, [&] { return ticks_ended_ >= wanted || threads_ == Threads::none; });
+    if (ticks_ended_ < wanted && threads_ == Threads::none) {
+        lock.unlock();
+        publish();
     }
-    turn_ended_.wait(lock, [&] { return stopped_ || ticking_ == std::thread::id{}; });
-    if (stopped_) {
+}
+
+/// Runs a tick unless the region is stopped, and removes the home if it is by then.
+void Publisher::take_turn(Lock& lock, FileThread* file_thread, Sending sending) noexcept {
+    // A host's thread leaves the removal to the thread whose turn it is.
+    progress_.wait(lock, [&] { return is_between_turns() || (stopped_ && file_thread == nullptr); });
+    if (!is_between_turns()) {
         return;
     }
     ticking_ = std::this_thread::get_id();
+    ++ticks_begun_;
     lock.unlock();
     try {
-        tick(descriptors);
-        note_changes();
+        tick(file_thread, sending);
     } catch (const std::exception& error) {
-        diagnostics_.report(LogLevel::warning, error.what());
+        run_hosts_code([&] { diagnostics_.report(LogLevel::warning, error.what()); });
     }
     lock.lock();
+    if (stopped_) {
+        lock.unlock();
+        remove_home(file_thread);
+        lock.lock();
+    }
+    ++ticks_ended_;
     ticking_ = {};
-    turn_ended_.notify_all();
+    progress_.notify_all();
 }
 
-void Publisher::tick(Descriptors descriptors) {
+/// Runs work that may call the host back, unless the region is stopped. stop() waits for it.
+template <typename Work>
+void Publisher::run_hosts_code(const Work& work) {
+    const auto mark = [&](bool entering) {
+        const std::lock_guard lock{mutex_};
+        in_hosts_code_ = entering && !stopped_;
+        progress_.notify_all();
+        return in_hosts_code_;
+    };
+    try {
+        if (mark(true)) {
+            work();
+        }
+    } catch (...) {
+        mark(false);
+        throw;
+    }
+    mark(false);
+}
+
+void Publisher::tick(FileThread* file_thread, Sending sending) {
     Image& image = gatherer_.image();
-    // The wait for the file system comes first, so that the values are fresh after it.
+    run_hosts_code([&] { gatherer_.gather(Clock::now() - started_); });
+    const Clock::time_point now = Clock::now();
+    if (sending == Sending::unless_idle && !image.has_news() && now - last_sent_ < longest_silence(period_)) {
+        return;
+    }
     {
-        const auto blocked = block_for_file_work(descriptors);
-        home_updater_.check(image);
+        const std::lock_guard lock{mutex_};
+        if (stopped_) {
+            return;
+        }
+        image.store(marks_.last_tick_monotonic_at, machine_clock_.at(now).count());
     }
-    gatherer_.gather(Clock::now() - started_);
-    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
-    image.store(marks_.last_tick_at, now.count());
-    // A callback may have closed the region.
-    if (std::unique_lock lock{mutex_}; !stopped_) {
-        lock.unlock();
-        const auto blocked = block_for_file_work(descriptors);
-        home_updater_.send(image, descriptors);
+    image.store(marks_.last_tick_at, std::chrono::system_clock::now().time_since_epoch() / 1ns);
+    image.store(marks_.uptime_at, std::max(image.number_at(marks_.uptime_at), (now - started_) / 1ns));
+    if (is_jvm_loaded()) {
+        home_updater_.yield_to_jvm();
     }
+    {
+        const auto blocked = block_for_file_work(file_thread);
+        home_updater_.send(image, file_thread);
+    }
+    image.forget_news();
+    last_sent_ = now;
+    note_changes();
 }
 
 void Publisher::note_changes() {
+    const auto report = [&](LogLevel level, std::string_view message) {
+        run_hosts_code([&] { diagnostics_.report(level, message); });
+    };
     if (gatherer_.image().prologue().overflow_bytes > 0 && !std::exchange(reported_overflow_, true)) {
-        diagnostics_.report(LogLevel::warning, "the region is full, so readers miss its newest values");
+        report(LogLevel::warning, "the region is full, so readers miss its newest values");
     }
-    std::unique_lock lock{mutex_};
+    Lock lock{mutex_};
     if (status_.placement == home_updater_.placement() && status_.problem == home_updater_.problem() &&
         status_.path == home_updater_.path()) {
         return;
@@ -132,40 +255,56 @@ void Publisher::note_changes() {
     status_ = {home_updater_.placement(), std::string{home_updater_.path()}, home_updater_.problem()};
     lock.unlock();
     if (home_updater_.problem().empty()) {
-        diagnostics_.report(LogLevel::info, fmt::format("publishing to {}", home_updater_.path()));
+        report(LogLevel::info, fmt::format("publishing to {}", home_updater_.path()));
     } else {
-        diagnostics_.report(LogLevel::warning, home_updater_.problem());
+        report(LogLevel::warning, home_updater_.problem());
     }
+}
+
+void Publisher::remove_home(FileThread* file_thread) noexcept {
+    const auto blocked = block_for_file_work(file_thread);
+    home_updater_.close(file_thread);
 }
 
 bool Publisher::stop(std::optional<Clock::duration> patience) noexcept {
     const HostCall call;
-    std::unique_lock lock{mutex_};
-    if (std::exchange(stopped_, true)) {
-        return false;
-    }
-    stop_requested_.notify_all();
+    Lock lock{mutex_};
+    stopped_ = true;
+    gatherer_.halt();
+    request_.notify_all();
     const bool in_callback = ticking_ == std::this_thread::get_id();
-    const auto is_idle = [&] { return ticking_ == std::thread::id{}; };
+    const auto has_left_hosts_code = [&] { return !in_hosts_code_; };
     if (!in_callback && patience) {
-        turn_ended_.wait_for(lock, *patience, is_idle);
+        progress_.wait_for(lock, *patience, has_left_hosts_code);
     } else if (!in_callback) {
-        turn_ended_.wait(lock, is_idle);
+        progress_.wait(lock, has_left_hosts_code);
     }
-    const bool idle = is_idle();
+    const bool is_quiet = !in_hosts_code_;
+    if (is_quiet) {
+        await_removal_of_home(lock);
+    }
     std::thread thread = std::move(thread_);
+    const bool has_ended = threads_ == Threads::none && thread.get_id() != std::this_thread::get_id();
     lock.unlock();
 
-    if (idle || in_callback) {
-        const os::SignalsBlocked blocked;
-        home_updater_.close();
+    if (in_callback) {
+        // The callback may be calling `exit`, and then its turn never ends.
+        remove_home(nullptr);
     }
-    if (idle && thread.joinable() && thread.get_id() != std::this_thread::get_id()) {
+    if (thread.joinable() && has_ended) {
         thread.join();
     } else if (thread.joinable()) {
         thread.detach();
     }
-    return idle;
+    return is_quiet;
+}
+
+void Publisher::await_removal_of_home(Lock& lock) noexcept {
+    if (progress_.wait_for(lock, patience_with_removal,
+                           [&] { return threads_ == Threads::none && is_between_turns(); })) {
+        // Our thread has removed it already, unless there was none.
+        take_turn(lock, nullptr, Sending::always);
+    }
 }
 
 RegionStatus Publisher::status() const {

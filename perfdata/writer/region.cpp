@@ -8,6 +8,8 @@
 
 #include "perfdata/format/names.hpp"
 #include "perfdata/proc/self.hpp"
+#include "perfdata/writer/all_regions.hpp"
+#include "perfdata/writer/host_call.hpp"
 #include "perfdata/writer/process_state.hpp"
 #include "perfdata/writer/publisher.hpp"
 
@@ -20,6 +22,9 @@ using Clock = Publisher::Clock;
 
 /// How long `exit` waits for a tick, whose callback may want a lock that the exiting thread holds.
 constexpr auto patience_at_exit = 1s;
+
+/// How long opening waits for the file system. After that, the file appears when it can.
+constexpr auto patience_at_opening = 1s;
 
 /// Checks the options, and gives the size of the file.
 std::size_t capacity_for(const RegionOptions& options) {
@@ -56,12 +61,11 @@ public:
 
     /// Starts publishing under the present pid.
     void start() {
+        const HostCall call;
         publisher = std::make_shared<Publisher>(registry, marks_, started, options_);
+        publisher->start_threads();
         if (!options_.open_in_background) {
-            publisher->publish();
-        }
-        if (options_.period != 0ms) {
-            publisher->start_thread(options_.period);
+            publisher->publish_within(patience_at_opening);
         }
     }
 
@@ -90,10 +94,16 @@ private:
         return std::get<std::unique_ptr<TextCell>>(added.origin).get();
     }
 
+    /// Adds a number that the publisher sets itself, and gives its position.
+    std::size_t add_mark(std::string_view name, Units units, Variability variability) {
+        return value_position(add(name, units, variability, std::int64_t{0}));
+    }
+
     void add_publisher_entries() {
-        constexpr std::int64_t set_by_ticks = 0;
-        marks_ = {value_position(add(names::generation, Units::none, Variability::monotonic, set_by_ticks)),
-                  value_position(add(names::last_tick, Units::none, Variability::variable, set_by_ticks))};
+        marks_.generation_at = add_mark(names::generation, Units::none, Variability::monotonic);
+        marks_.last_tick_at = add_mark(names::last_tick, Units::none, Variability::variable);
+        marks_.last_tick_monotonic_at =
+            add_mark(names::last_tick_monotonic, Units::ticks, Variability::variable);
         add(names::period, Units::ticks, Variability::constant,
             std::chrono::nanoseconds{options_.period}.count());
     }
@@ -101,9 +111,7 @@ private:
     void add_process_entries() {
         const auto since_1970 = std::chrono::system_clock::now().time_since_epoch();
         add(names::frequency, Units::hertz, Variability::constant, std::chrono::nanoseconds{1s}.count());
-        add(names::uptime, Units::ticks, Variability::monotonic, SampleCallback{[start = started] {
-                return std::chrono::nanoseconds{Clock::now() - start}.count();
-            }});
+        marks_.uptime_at = add_mark(names::uptime, Units::ticks, Variability::monotonic);
         add(names::start_time, Units::none, Variability::variable,
             std::chrono::floor<std::chrono::milliseconds>(since_1970).count());
         // A leading zero says that we accept no attach, which keeps jcmd and jstack from sending SIGQUIT.
@@ -119,25 +127,60 @@ private:
 
 namespace {
 
-/// Has `exit` remove the file of a Region that is never destroyed, such as one on the stack of `main`.
-void close_at_exit(const std::shared_ptr<OpenRegion>& region) {
+/// Guarded by the writer's lock, and never destroyed.
+std::vector<std::weak_ptr<OpenRegion>>& known_regions() {
     static auto* const regions = new std::vector<std::weak_ptr<OpenRegion>>;
+    return *regions;
+}
+
+/// The regions that this process publishes, without those that it has only inherited.
+std::vector<std::shared_ptr<OpenRegion>> own_regions() {
+    auto lock = lock_writer();
+    const auto known = known_regions();
+    lock.unlock();
+    std::vector<std::shared_ptr<OpenRegion>> own;
+    for (const auto& candidate : known) {
+        if (auto region = candidate.lock(); region && !region->publisher->is_inherited()) {
+            own.push_back(std::move(region));
+        }
+    }
+    return own;
+}
+
+/// Also has `exit` remove the file of a Region that is never destroyed, such as one on the stack of `main`.
+void remember(const std::shared_ptr<OpenRegion>& region) {
     [[maybe_unused]] static const int registered = std::atexit([] {
-        auto lock = lock_writer();
-        const auto open = std::exchange(*regions, {});
-        lock.unlock();
-        for (const auto& candidate : open) {
-            if (const auto alive = candidate.lock()) {
-                alive->close(patience_at_exit);
+        for (const auto& open : own_regions()) {
+            if (!open->closed) {
+                open->close(patience_at_exit);
             }
         }
     });
     const auto lock = lock_writer();
-    std::erase_if(*regions, [](const auto& candidate) { return candidate.expired(); });
-    regions->push_back(region);
+    std::erase_if(known_regions(), [](const auto& candidate) { return candidate.expired(); });
+    known_regions().push_back(region);
 }
 
 }  // namespace
+
+void publish_all_within(std::chrono::milliseconds patience) {
+    for (const auto& region : own_regions()) {
+        region->publisher->publish_within(patience);
+    }
+}
+
+void call_without_own_threads(const std::function<void()>& call) {
+    const HostCall host_call;
+    auto regions = own_regions();
+    std::erase_if(regions, [](const auto& region) { return !region->publisher->end_threads(); });
+    if (!regions.empty()) {
+        call();
+    }
+    for (const auto& region : regions) {
+        region->publisher->start_threads();
+    }
+}
+
 }  // namespace detail
 
 Region::Region(RegionOptions options) : Region{std::make_shared<detail::OpenRegion>(std::move(options))} {}
@@ -146,7 +189,7 @@ Region::Region(std::shared_ptr<detail::OpenRegion> open)
     : NameSpace{open->registry, ""}, open_{std::move(open)} {
     detail::release_retired();
     open_->start();
-    detail::close_at_exit(open_);
+    detail::remember(open_);
 }
 
 Region::~Region() {

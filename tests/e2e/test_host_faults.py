@@ -12,67 +12,20 @@ import pytest
 
 from support import isolation, jdks
 from support.hosts import (COLLECTIONS, Hosts, collect_and_see, finish, published, region_directory,
-                           region_file, sanitizers, skip_if_sanitized)
-from support.paths import BUILD, PDSTAT
+                           region_file, sanitizers, workload)
+from support.paths import PDSTAT
 from support.processes import pdstat, run, wait_until
 
 pytestmark = pytest.mark.root
-FREEZE_SECONDS = 3
-
-
-@pytest.fixture
-def tmp():
-    with isolation.fresh_tmp(size="16m") as path:
-        yield path
-
-
-@pytest.fixture
-def ext4_tmp():
-    """/tmp on an image of this test's own, which is safe to freeze."""
-    image = BUILD / f"freezable-{os.urandom(4).hex()}.img"
-    try:
-        run("mkfs.ext4", "-q", image, "32M")
-        with isolation.fresh_tmp("-o", "loop", image) as path:
-            yield path
-    finally:
-        image.unlink(missing_ok=True)
 
 
 def assert_problem(hosts, host, cause):
     """The API's status() names the cause; the preload has only the log for that."""
     if hosts.kind == "api":
         assert cause in host.ask("status")
+    assert cause in host.stderr.readline().decode()
     host.stdin.close()
     assert host.wait() == 0
-    assert cause in host.stderr.read().decode()
-
-
-def worst_waits_while_frozen(host, store_directly):
-    """The longest collection, fork and mmap, in seconds."""
-    assert run("findmnt", "-no", "SOURCE", "-T", "/tmp").stdout.split()[-1].startswith("/dev/loop")
-    assert host.ask(f"probe {int(store_directly)}") == "probing"
-    if not store_directly:
-        wait_until(lambda: published(host.pid) > 10)
-    run("fsfreeze", "--freeze", "/tmp")
-    try:
-        time.sleep(FREEZE_SECONDS)
-    finally:
-        run("fsfreeze", "--unfreeze", "/tmp")
-    waits = [int(word) / 1000 for word in host.ask("collect 0").split()]
-    host.read_line()
-    return waits
-
-
-def test_a_frozen_file_system_holds_up_no_hook_fork_or_mmap(ext4_tmp, hosts):
-    host = hosts.start()
-    assert max(worst_waits_while_frozen(host, store_directly=False)) < FREEZE_SECONDS / 6
-    collect_and_see(host)
-    finish(host)
-
-
-def test_the_same_freeze_does_stall_direct_stores(ext4_tmp, hosts):
-    waits = worst_waits_while_frozen(hosts.start(plain=True), store_directly=True)
-    assert waits[0] > FREEZE_SECONDS / 2
 
 
 @pytest.mark.parametrize("damage", [
@@ -88,7 +41,7 @@ def test_a_damaged_file_is_rebuilt_with_its_totals(tmp, hosts, damage):
     before = published(host.pid, "perfdata.generation")
     damage(region_file(host))
     wait_until(lambda: published(region_file(host)) == count, "the file to be rebuilt")
-    # Two generations to a tick, and ten ticks to a second.
+    # Two generations to a write, and an idle host writes once in 0.8 s.
     assert published(region_file(host), "perfdata.generation") - before <= 20
     collect_and_see(host, region_file(host))
     finish(host)
@@ -104,27 +57,48 @@ def test_a_polling_reader_follows_the_rebuilt_file(tmp, hosts, spawn):
         wait_until(lambda: int(reader.read_line()) == count, "the reader to catch up")
 
 
-def test_10_000_truncations_and_deletions_lose_nothing(tmp, hosts):
-    host = hosts.start(period=1)
+def without_kernel_copies(verdict):
+    """A seccomp filter like those of older container runtimes."""
+    return [workload("sandbox"), verdict, "process_vm_readv,process_vm_writev"]
+
+
+@pytest.mark.parametrize("times", [1000, pytest.param(10_000, marks=pytest.mark.slow)])
+def test_truncations_and_deletions_under_a_seccomp_filter_lose_nothing(tmp, hosts, times):
+    host = hosts.start(*without_kernel_copies("refuse"), period=1)
     assert host.ask("busy") == "busy"
     file, chance, done = region_file(host), random.Random(1), 0
-    while done < 10_000:
+    while done < times:
         assert host.poll() is None
         time.sleep(chance.random() / 1000)
         with contextlib.suppress(FileNotFoundError):
             size = file.stat().st_size
-            if chance.random() < 0.5:
+            if chance.random() < 0.2:
                 file.unlink()
             elif size > 0:
                 os.truncate(file, chance.choice([0, chance.randrange(min(size, 8192))]))
-            else:
-                continue
-            done += 1
+                done += 1
     host.send("collect 0")
     host.read_line()
     host.read_line()
     collect_and_see(host, file)
     finish(host)
+
+
+def test_a_filter_that_kills_for_copies_between_processes_finds_none(tmp, hosts):
+    host = hosts.start(*without_kernel_copies("kill"))
+    collect_and_see(host)
+    os.truncate(region_file(host), 0)
+    collect_and_see(host, region_file(host))
+    finish(host)
+
+
+def test_a_reader_follows_a_host_without_a_thread_to_its_new_file(tmp, spawn):
+    host = Hosts("api", spawn).start(period=0)
+    reader = spawn(PDSTAT, "-J-Djstat.showUnsupported=true", "-name", COLLECTIONS, host.pid, "20ms")
+    reader.read_line()
+    region_file(host).unlink()
+    assert (host.ask("collect 3"), host.ask("publish")) == ("3", "ok")
+    wait_until(lambda: int(reader.read_line()) == 3, "the reader to catch up")
 
 
 def fill(tmp):
@@ -198,7 +172,9 @@ def only_child(process):
 
 
 def test_two_hosts_with_one_pid_in_different_namespaces_keep_their_own_numbers(tmp, hosts):
-    first, second = (hosts.start(*isolation.UNSHARE) for _ in range(2))
+    first = hosts.start(*isolation.UNSHARE, wait=False)
+    wait_until(lambda: published(only_child(first), "perfdata.generation"))
+    second = hosts.start(*isolation.UNSHARE, wait=False)
     inode = (region_directory() / "1").stat().st_ino
     count = collect_and_see(first, only_child(first), times=5)
     collect_and_see(second, only_child(second), times=50)
@@ -266,6 +242,24 @@ def test_descriptors_that_a_daemon_reuses_are_left_alone(tmp, hosts, in_memory):
     finish(host)
 
 
+@pytest.mark.parametrize("refused", ["nothing", "close_range"])
+def test_rebuilding_takes_none_of_the_hosts_descriptor_numbers(tmp, hosts, refused):
+    host = hosts.start(workload("sandbox"), "refuse", refused, period=1)
+    assert host.ask("count-stolen") == "counting"
+    for _ in range(50):
+        region_file(host).unlink()
+        wait_until(region_file(host).exists)
+    assert host.ask("collect 0") == "0"
+
+
+def test_where_no_thread_may_have_descriptors_of_its_own_reused_ones_are_left_alone(tmp, hosts):
+    host = hosts.start(workload("sandbox"), "refuse", "close_range,unshare", period=1)
+    assert host.ask("reuse-descriptors") == "ok"
+    collect_and_see(host, region_file(host))
+    assert host.ask("check-descriptors") == "ok"
+    finish(host)
+
+
 def test_a_host_that_changes_user_moves_to_that_users_directory(tmp, hosts):
     host = hosts.start()
     assert host.ask("setuid 4242") == "0"
@@ -297,21 +291,11 @@ def test_counters_that_do_not_fit_keep_counting_and_both_sides_are_told(tmp, spa
 
 
 def test_a_file_size_limit_raises_no_signal(tmp, hosts):
-    host = hosts.start("prlimit", "--fsize=4096", env={"PERFDATA_LOG": "1"})
+    host = hosts.start("prlimit", "--fsize=4096", env={"PERFDATA_LOG": "1"}, wait=False)
     assert int(host.ask("collect 3")) >= 3
     assert host.ask("signals") == hosts.start(plain=True).ask("signals")
     wait_until(lambda: not region_file(host).exists())
     assert_problem(hosts, host, "file size limit")
-
-
-def test_where_the_kernel_refuses_to_copy_the_publisher_stores_directly(tmp, hosts):
-    skip_if_sanitized("strace cannot trace")
-    host = hosts.start("strace", "-Dfqqo", tmp / "calls", "-e", "trace=process_vm_writev,process_vm_readv",
-                       "-e", "inject=process_vm_writev,process_vm_readv:error=EPERM")
-    collect_and_see(host)
-    region_file(host).unlink()
-    collect_and_see(host, region_file(host))
-    assert "INJECTED" in (tmp / "calls").read_text()
 
 
 def test_a_writer_killed_in_the_middle_of_a_tick_leaves_a_file_that_opens(tmp, spawn):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from support.hosts import (Hosts, collect_and_see, finish, published, region_directory, region_file,
-                           sanitizers, workload)
+from support.hosts import (Hosts, after_next_tick, collect_and_see, finish, published, region_directory,
+                           region_file, sanitizers, skip_if_sanitized, workload)
 from support.paths import BUILD
 from support.processes import run, wait_until
 
@@ -43,11 +43,46 @@ def test_publishing_goes_on_after_the_main_thread_and_ends_with_the_last(hosts):
     assert host.ask("pthread_exit") == "main has left"
     wait_until(lambda: ") Z " in Path(f"/proc/{host.pid}/stat").read_text())
     generation = published(host.pid, "perfdata.generation")
-    wait_until(lambda: published(host.pid, "perfdata.generation") > generation + 10)
+    wait_until(lambda: published(host.pid, "perfdata.generation") > generation + 2)
     host.stdin.close()
     assert host.read_line() == "buffered until exit"
     assert host.wait(timeout=30) == 0
     assert not region_file(host).exists()
+
+
+def test_a_host_whose_name_starts_like_our_threads_goes_on_publishing_after_its_main_thread(spawn, tmp_path):
+    if "thread" in sanitizers():
+        pytest.skip("ThreadSanitizer's own thread outlives pthread_exit")
+    (tmp_path / "perfdata").symlink_to(workload("api_host"))
+    host = spawn(tmp_path / "perfdata")
+    assert (host.read_line(), host.ask("pthread_exit")) == ("ready", "main has left")
+    left_at = after_next_tick(host.pid)["sun.os.hrt.ticks"]
+    wait_until(lambda: published(host.pid, "sun.os.hrt.ticks") > left_at + 10**9, timeout=10)
+    host.stdin.close()
+    assert host.wait(timeout=30) == 0
+
+
+@pytest.mark.root
+def test_without_proc_the_process_still_ends_with_its_last_thread():
+    skip_if_sanitized("a program needs /proc")
+    hide_proc = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /proc && exec "$0"']
+    result = run(*hide_proc, workload("api_host"), input="pthread_exit\n", timeout=20,
+                 env={"LD_LIBRARY_PATH": str(BUILD)})
+    assert "buffered until exit" in result.stdout
+
+
+def test_two_threads_that_close_both_wait_for_the_callback(spawn):
+    host = Hosts("api", spawn).start()
+    assert host.ask("close-twice") == "0"
+    finish(host)
+
+
+def test_an_idle_host_writes_its_file_about_once_a_second(hosts):
+    host = hosts.start()
+    first = after_next_tick(host.pid)
+    last = after_next_tick(host.pid)
+    writes = (last["perfdata.generation"] - first["perfdata.generation"]) / 2
+    assert writes <= (last["sun.os.hrt.ticks"] - first["sun.os.hrt.ticks"]) / 0.7e9
 
 
 def test_exit_removes_the_file_of_a_region_that_is_never_destroyed(hosts):

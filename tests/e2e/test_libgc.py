@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from support import jdks
-from support.hosts import (COLLECTIONS, Hosts, collect_and_see, published, region_file, skip_if_sanitized,
-                           start_guile, workload)
+from support.hosts import (COLLECTIONS, Hosts, after_next_tick, collect_and_see, published, region_file,
+                           skip_if_sanitized, start_guile, with_libgc, workload)
 from support.paths import BUILD, PDSTAT, SOURCE, WORKLOADS
 from support.processes import counters, pdstat, run, wait_until
+
+OLD_SPACE = "sun.gc.generation.1.space.0."
 
 
 @pytest.fixture
@@ -46,9 +48,7 @@ def test_the_jdks_tools_show_guile_live_and_their_cleaning_spares_it(spawn, vers
 def figures_at_rest(process):
     """Guile's own figures, and our counters from a later tick."""
     theirs = [int(word) for word in process.read_line().split()]
-    generation = published(process.pid, "perfdata.generation")
-    wait_until(lambda: published(process.pid, "perfdata.generation") > generation + 2)
-    return theirs, counters(process.pid)
+    return theirs, after_next_tick(process.pid)
 
 
 @pytest.mark.quiet
@@ -104,6 +104,62 @@ def test_an_abandoned_collection_is_not_counted_and_leaves_nothing_running(libgc
     ours = counters(host.pid)
     assert ours["sun.gc.cpu_time"] < 100_000_000
     assert (ours["sun.gc.pause.in_progress"], ours["sun.gc.cause"]) == (0, "No GC")
+
+
+def test_a_libgc_without_threads_is_not_observed_and_calls_the_programs_handler(libgc_hosts, tmp_path):
+    """Such a build lacks one function, which is hidden here by misspelling it."""
+    system_libgc = re.search(r"libgc.so.1 => (\S+)", run("ldd", workload("libgc_host")).stdout)[1]
+    library = Path(system_libgc).read_bytes().replace(b"_prof_stats_unsafe", b"_prof_stats_absent")
+    (tmp_path / "libgc.so.1").write_bytes(library)
+    host = libgc_hosts.start(env={"LD_LIBRARY_PATH": str(tmp_path)}, wait=False)
+    assert host.ask("set-handler") == "ok"
+    host.ask("collect 7")
+    assert host.ask("own-events") == "7"
+    assert published(host.pid) is None
+
+
+def test_counters_go_rather_than_grow_old_when_a_program_takes_the_handler_slot(libgc_hosts):
+    host = libgc_hosts.start()
+    collect_and_see(host)
+    host.ask("evict")
+    host.ask("collect 7")
+    wait_until(lambda: published(host.pid) is None, timeout=10)
+    assert host.ask("own-events") == "7"
+
+
+@pytest.mark.parametrize("markers", [1, 3])
+def test_the_unnamed_markers_of_libgc_8_0_are_found(libgc_hosts, markers):
+    host = libgc_hosts.start(env={**with_libgc("8.0"), "GC_MARKERS": str(markers + 1)})
+    collect_and_see(host, times=200)
+    ours = after_next_tick(host.pid)
+    tasks = [task for task in Path(f"/proc/{host.pid}/task").iterdir()
+             if task.name != str(host.pid) and (task / "comm").read_text() == "libgc_host\n"]
+    kernel = sum(int((task / "schedstat").read_text().split()[0]) for task in tasks)
+    assert (ours["java.property.java.vm.version"][:3], len(tasks)) == ("8.0", markers)
+    assert ours.get("sun.threads.cpu_time.gc_parallel_workers") == kernel > 0
+    assert not ours.get("sun.gc.cpu_time_is_incomplete")
+
+
+@pytest.mark.root
+def test_markers_that_cannot_be_found_are_owned_up_to(libgc_hosts):
+    hide_threads = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /proc/$$/task && exec "$@"', "sh"]
+    host = libgc_hosts.start(*hide_threads, env={**with_libgc("8.0"), "GC_MARKERS": "2"})
+    collect_and_see(host)
+    assert counters(host.pid).get("sun.gc.cpu_time_is_incomplete") == 1
+
+
+def test_the_capacity_follows_growth_between_collections(libgc_hosts):
+    host = libgc_hosts.start()
+    # Collections in between make libgc unmap the heap, and the second growth takes that memory back.
+    for _ in range(2):
+        count = collect_and_see(host, times=20)
+        before = counters(host.pid)
+        size = int(host.ask("grow 290"))
+        assert size > before[OLD_SPACE + "capacity"] + (250 << 20)
+        wait_until(lambda: published(host.pid, OLD_SPACE + "capacity") == size, timeout=10)
+        ours = counters(host.pid)
+        assert (ours[COLLECTIONS], ours[OLD_SPACE + "used"]) == (count, before[OLD_SPACE + "used"])
+        assert ours["sun.gc.used_is_as_of_last_collection"] == 1
 
 
 def test_a_libgc_that_arrives_by_dlopen_is_observed(spawn):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT, SOURCE
-from support.processes import pdstat, run, wait_until
+from support.processes import counters, pdstat, run, wait_until
 
 COLLECTIONS = "sun.gc.collector.1.invocations"
 
@@ -28,6 +28,18 @@ def workload(name):
     if not (BUILT_WORKLOADS / "host" / name).exists():
         skip_if_sanitized(f"{name} cannot run")
     return BUILT_WORKLOADS / "host" / name
+
+
+def old_library(name):
+    """The folder of "libgc-8.0" or "glibc-2.17", which tools/old_libraries.sh installs."""
+    if not os.environ.get("PERFDATA_OLD_LIBRARIES"):
+        pytest.skip(f"{name} is not in PERFDATA_OLD_LIBRARIES")
+    return Path(os.environ["PERFDATA_OLD_LIBRARIES"]) / name
+
+
+def with_libgc(version):
+    """The environment in which a program runs on libgc "8.0", or on the system's "8.2"."""
+    return {"LD_LIBRARY_PATH": str(old_library("libgc-8.0") / "lib")} if version == "8.0" else {}
 
 
 def region_directory():
@@ -70,11 +82,14 @@ class Hosts:
             return ["env", "HOST_PLAIN=1", program] if plain else [program]
         return [program] if plain else [PDSTAT, "run", "--", program]
 
-    def start(self, *wrapper, plain=False, period=None, env=None):
-        """`plain` leaves perfdata out."""
+    def start(self, *wrapper, plain=False, period=None, env=None, wait=True):
+        """`plain` leaves perfdata out. `wait` is for its first tick, and needs the wrapper to exec."""
         settings = {**(env or {}), **({} if period is None else {"PERFDATA_PERIOD_MS": str(period)})}
         host = self._spawn(*wrapper, *self.command(plain), env=settings, stderr=subprocess.PIPE)
         assert host.read_line() == "ready"
+        if not plain and wait:
+            # The library may give up waiting for its first tick, and on a busy machine it does.
+            wait_until(lambda: published(host.pid, "perfdata.generation"), "the host's first tick")
         return host
 
 
@@ -83,6 +98,13 @@ def collect_and_see(host, target=None, times=3):
     count = int(host.ask(f"collect {times}"))
     wait_until(lambda: published(target or host.pid) == count, f"{count} collections to show")
     return count
+
+
+def after_next_tick(pid):
+    """The counters from a tick that began after this call."""
+    generation = wait_until(lambda: published(pid, "perfdata.generation"))
+    wait_until(lambda: published(pid, "perfdata.generation") > generation + 2)
+    return counters(pid)
 
 
 def finish(host):

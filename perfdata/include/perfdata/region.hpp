@@ -58,8 +58,9 @@ struct RegionStatus {
 
 /// This process's counters, published at `/tmp/hsperfdata_<user>/<pid>`. A process should have one.
 ///
-/// Trouble with the file is never an error: the values work, and status() says what happened. Only opening,
-/// closing and publish() may wait on the file system. All functions may be called from any thread.
+/// Trouble with the file is never an error: the values work, and status() says what happened. Opening and
+/// closing wait for the file system for a second at most, unless the period is zero; publish() waits for as
+/// long as it takes. All functions may be called from any thread.
 /// In the child of a fork, an inherited Region publishes nothing until reopen().
 class PERFDATA_EXPORT Region : public NameSpace {
 public:
@@ -72,8 +73,8 @@ public:
     /// Runs a tick now: when it returns, readers see all that happened before the call.
     void publish() const noexcept;
 
-    /// Stops publishing and removes the file, as the destructor and `exit` do. It waits for a tick in
-    /// progress, so hold no lock that a callback takes. No callback runs afterwards.
+    /// Stops publishing and removes the file, as the destructor and `exit` do. It waits for a callback
+    /// that is running, so hold no lock that a callback takes. No callback runs afterwards.
     void close() const noexcept;
 
     /// In the child of a fork, such as a daemon, carries on with the same values under the new pid.

@@ -1,7 +1,9 @@
 // With HOST_PLAIN set, this host never touches the library.
 #include <perfdata/gc.hpp>
 
+#include <atomic>
 #include <cstdlib>
+#include <thread>
 #include <vector>
 
 #include "tests/workloads/host/subject.hpp"
@@ -10,9 +12,7 @@ namespace {
 
 struct Runtime {
     explicit Runtime(const char* period)
-        : region{{.period = std::chrono::milliseconds{period != nullptr ? std::stoi(period) : 100}}} {
-        region.publish();
-    }
+        : region{{.period = std::chrono::milliseconds{period != nullptr ? std::stoi(period) : 100}}} {}
 
     perfdata::Region region;
     perfdata::GcMonitor gc{region};
@@ -24,12 +24,36 @@ struct Runtime {
 Runtime* runtime = nullptr;
 std::int64_t plain_collections = 0;
 
+/// Has two threads close the region during a long callback. Says how many returned before it had ended.
+std::string close_twice() {
+    static std::atomic<bool> in_callback{false};
+    runtime->region.before_tick([] {
+        in_callback = true;
+        std::this_thread::sleep_for(std::chrono::milliseconds{300});
+        in_callback = false;
+    });
+    while (!in_callback) {
+        std::this_thread::yield();
+    }
+    std::atomic<int> too_early{0};
+    const auto close = [&] {
+        runtime->region.close();
+        too_early += in_callback ? 1 : 0;
+    };
+    std::thread other{close};
+    close();
+    other.join();
+    return std::to_string(too_early);
+}
+
 }  // namespace
 
 void subject::start() {
     if (::secure_getenv("HOST_PLAIN") == nullptr) {
         runtime = new Runtime{::secure_getenv("PERFDATA_PERIOD_MS")};
-        runtime->region.publish();
+        if (::secure_getenv("HOST_SKIPS_PUBLISH") == nullptr) {
+            runtime->region.publish();
+        }
     }
 }
 
@@ -57,6 +81,13 @@ std::string subject::answer(const std::string& command, int number) {
             const std::string name = "app.c" + std::to_string(runtime->counters.size());
             runtime->counters.push_back(runtime->region.counter(name, perfdata::Units::events));
         }
+    } else if (command == "slow-callback") {
+        runtime->region.sampled("app.slow", perfdata::Units::none, perfdata::Variability::variable, [number] {
+            std::this_thread::sleep_for(std::chrono::milliseconds{number});
+            return 0;
+        });
+    } else if (command == "close-twice") {
+        return close_twice();
     } else if (command == "last-counter") {
         return std::to_string(runtime->counters.back().value());
     }

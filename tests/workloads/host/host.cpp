@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -14,6 +15,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
+#include <fstream>
 #include <functional>
 #include <iostream>
 #include <map>
@@ -183,6 +185,33 @@ std::string describe_signals(int /*unused*/) {
     ::pthread_exit(nullptr);
 }
 
+/// Until another command comes, opens and closes a descriptor. Says how often it did not get the lowest
+/// number.
+std::string count_stolen_descriptors(int /*unused*/) {
+    say("counting");
+    int stolen = 0;
+    while (!has_input()) {
+        const int fd = ::dup(STDIN_FILENO);
+        stolen += fd == STDERR_FILENO + 1 ? 0 : 1;
+        ::close(fd);
+    }
+    return to_string(stolen);
+}
+
+std::string outcome_of(int result) { return result == 0 ? "ok" : "error " + to_string(errno); }
+
+/// Becomes uid 4242 of a new user namespace, with any further `flags`.
+std::string enter_user_namespace(int flags) {
+    const uid_t outside = ::geteuid();
+    const std::string outcome = outcome_of(::unshare(CLONE_NEWUSER | flags));
+    std::ofstream{"/proc/self/uid_map"} << "4242 " + to_string(outside) + " 1";
+    return outcome;
+}
+
+std::string enter_own_mount_namespace(int /*unused*/) {
+    return outcome_of(::setns(::open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC), CLONE_NEWNS));
+}
+
 std::string burn_cpu(int time) {
     for (const auto end = std::clock() + time * (CLOCKS_PER_SEC / 1000); std::clock() < end;) {
     }
@@ -205,6 +234,9 @@ int main() {
         {"sigwait", wait_for_sigterm},
         {"signals", describe_signals},
         {"pthread_exit", exit_main_thread},
+        {"count-stolen", count_stolen_descriptors},
+        {"unshare", enter_user_namespace},
+        {"setns", enter_own_mount_namespace},
         {"burn", burn_cpu},
         {"setuid", [](int user) { return to_string(::setuid(static_cast<uid_t>(user))); }},
         {"exit", [](int status) -> std::string { std::exit(status); }},

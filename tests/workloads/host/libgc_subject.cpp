@@ -1,6 +1,7 @@
 // A threaded libgc program that knows nothing of perfdata.
 #define GC_THREADS
 #define GC_NO_THREAD_REDIRECTS
+#include <dlfcn.h>
 #include <gc/gc.h>
 
 #include "tests/workloads/host/subject.hpp"
@@ -36,6 +37,19 @@ std::string subject::answer(const std::string& command, int number) {
         static int patience = 0;
         patience = number;
         return std::to_string(GC_try_to_collect([] { return --patience <= 0 ? 1 : 0; }));
+    }
+    if (command == "grow") {
+        // Allocates that many MiB without a collection.
+        GC_disable();
+        for (int done = 0; done < number; ++done) {
+            GC_malloc_atomic_ignore_off_page(std::size_t{1} << 20U);
+        }
+        GC_enable();
+        return std::to_string(GC_get_heap_size());
+    }
+    if (command == "evict") {
+        void* setter = ::dlsym(::dlopen("libgc.so.1", RTLD_LAZY), "GC_set_on_collection_event");
+        reinterpret_cast<decltype(&GC_set_on_collection_event)>(setter)(count_event);
     }
     return std::to_string(own_events);
 }
