@@ -2,6 +2,7 @@
 
 #include "jstat_like/common/grid.hpp"
 #include "jstat_like/runtimes/unsupported.hpp"
+#include "perfdata/finder/mapped_region.hpp"
 #include "perfdata/finder/search.hpp"
 #include "perfdata/proc/process.hpp"
 #include "perfdata/reader/backoff.hpp"
@@ -65,6 +66,18 @@ std::unique_ptr<ProcessProbe> ProcessProbe::attach(pid_t pid, const Wanted& want
     // The finder says best what is wrong with a process that has no region.
     auto probe = std::make_unique<ProcessProbe>(pid, wanted);
     probe->region_.emplace(pid, limits);
+    return probe;
+}
+
+std::unique_ptr<ProcessProbe> ProcessProbe::through_memory(pid_t pid, const Wanted& wanted) {
+    proc::Maps maps{pid};
+    auto access =
+        perfdata::finder::open_mapped_file({pid, pid}, maps, perfdata::finder::Reach::through_memory);
+    if (!access) {
+        return nullptr;
+    }
+    auto probe = std::make_unique<ProcessProbe>(pid, wanted);
+    probe->region_.emplace(pid, perfdata::reader::Limits{.patience = {}, .start_up = {}}, std::move(access));
     return probe;
 }
 

@@ -34,6 +34,9 @@ public:
     /// Waits for a process that has only just started. Throws Error if it has nothing to read.
     [[nodiscard]] static std::unique_ptr<ProcessProbe> attach(pid_t pid, const Wanted& wanted);
 
+    /// For a process whose file systems do not answer. Null if it has mapped no region. Throws Error.
+    [[nodiscard]] static std::unique_ptr<ProcessProbe> through_memory(pid_t pid, const Wanted& wanted);
+
     ProcessProbe(pid_t pid, const Wanted& wanted) : pid_{pid}, wanted_{wanted}, kernel_{pid, wanted} {}
 
     /// Throws Error: no_such_process once it has ended, and no_region if it lives on with nothing to read.

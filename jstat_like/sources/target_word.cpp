@@ -11,6 +11,7 @@
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/sources/guard.hpp"
 #include "jstat_like/sources/open.hpp"
+#include "jstat_like/sources/process_probe.hpp"
 #include "perfdata/proc/process.hpp"
 #include "perfdata/reader/sampler.hpp"
 
@@ -45,6 +46,28 @@ std::vector<Candidate> named_processes(const Frame& frame, std::string_view word
     return whole.empty() ? partial : whole;
 }
 
+/// Adds a sample for each process that hangs but tells its names through its memory.
+void add_names_of_hanging(Frame& frame) {
+    const auto samples = std::make_shared<std::vector<std::optional<Sample>>>(frame.skipped.size());
+    const auto read_names = [samples, skipped = frame.skipped](std::size_t at) {
+        try {
+            HostReadings host;
+            const bool hangs = skipped[at].reason == SkipReason::hanging;
+            const auto probe = hangs ? ProcessProbe::through_memory(skipped[at].pid, {}) : nullptr;
+            (*samples)[at] = probe ? std::optional{probe->sample(host)} : std::nullopt;
+        } catch (const std::exception&) {
+            (*samples)[at].reset();
+        }
+    };
+    const std::vector<std::size_t> stuck = guarded_loop(samples->size(), hang_limit / 4, read_names);
+    for (std::size_t at = 0; at < samples->size(); ++at) {
+        if (const std::optional<Sample>& sample = (*samples)[at];
+            std::ranges::count(stuck, at) == 0 && sample) {
+            frame.samples.push_back(*sample);
+        }
+    }
+}
+
 /// A process that cannot be read does not tell its name. One that hangs may have any.
 bool may_be_named(const Skipped& skipped, std::string_view word) {
     if (skipped.reason == SkipReason::hanging) {
@@ -58,11 +81,18 @@ bool may_be_named(const Skipped& skipped, std::string_view word) {
 
 /// Nothing if no process has such a name. Throws Error if several may.
 std::optional<pid_t> find_by_name(std::string_view word) {
-    const Frame frame = open_host({})->read().value_or(Frame{});
+    Frame frame = open_host({})->read().value_or(Frame{});
+    if (std::ranges::count(frame.skipped, SkipReason::hanging, &Skipped::reason) > 0) {
+        add_names_of_hanging(frame);
+    }
     std::vector<Candidate> candidates = named_processes(frame, word);
     const std::size_t readable = candidates.size();
     for (const Skipped& skipped : frame.skipped) {
-        if (may_be_named(skipped, word)) {
+        const auto is_it = [&](const Sample& sample) { return sample.key.pid == skipped.pid; };
+        if (readable == 1 && candidates.front().pid == skipped.pid) {
+            throw Error{Errc::system, fmt::format("{}: {}", message_name(skipped.pid), skipped.message)};
+        }
+        if (std::ranges::none_of(frame.samples, is_it) && may_be_named(skipped, word)) {
             candidates.push_back({skipped.pid, fmt::format("({})", skipped.message)});
         }
     }

@@ -136,7 +136,7 @@ std::optional<std::uint64_t> find_libjvm(proc::Maps& maps) {
     return base;
 }
 
-std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
+std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps, Reach reach) {
     Backing backing = Backing::none;
     Mapping best;
     std::string path;
@@ -155,9 +155,10 @@ std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps) {
     if (backing == Backing::none) {
         return std::nullopt;
     }
-    auto access = backing == Backing::memfd ? open_by_descriptor(view, best) : open_by_name(view, best, path);
-    if (!access) {
-        access = open_by_address(view, best);
+    std::optional<Access> access;
+    if (reach == Reach::any_way) {
+        access = backing == Backing::memfd ? open_by_descriptor(view, best) : open_by_name(view, best, path);
+        access = access ? std::move(access) : open_by_address(view, best);
     }
     if (!access) {
         access = open_memory(view, "its region has no file that we may open");

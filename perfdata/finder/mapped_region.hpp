@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <optional>
 
 #include "perfdata/finder/location.hpp"
@@ -16,8 +17,14 @@ struct View {
     pid_t thread;
 };
 
+enum class Reach : std::uint8_t {
+    any_way,
+    through_memory,  ///< It needs the right to trace, and asks nothing of the process's file systems.
+};
+
 /// The region file or memfd that the process itself has mapped for writing. Throws Error if out of reach.
-[[nodiscard]] std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps);
+[[nodiscard]] std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps,
+                                                     Reach reach = Reach::any_way);
 
 /// Where `libjvm.so` starts.
 [[nodiscard]] std::optional<std::uint64_t> find_libjvm(proc::Maps& maps);

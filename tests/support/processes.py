@@ -66,6 +66,10 @@ class Process(subprocess.Popen):
         line, self._unread = self._unread.split(b"\n", 1)
         return line.decode(errors="replace")
 
+    def has_line(self, timeout):
+        """Whether output is waiting, or comes within that many seconds."""
+        return bool(self._unread or select.select([self.stdout], [], [], timeout)[0])
+
     def expect(self, prefix):
         """Skips to the first line that starts with `prefix` and returns it."""
         while (line := self.read_line()) is not None:

@@ -2,14 +2,13 @@
 import contextlib
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from support import jdks
-from support.paths import PDSTAT
 from support.processes import pdstat, wait_until
+from support.watched import JsonStream
 
 
 def start_service(spawn, version=None, collector="G1", flags=("-Xmx256m",), prefix=()):
@@ -24,22 +23,12 @@ def cpu_row(target):
     return json.loads(pdstat("cpu", "--json", target).stdout)
 
 
-class CpuStream:
-    """The rows of a running `pdstat cpu --json`. `rows` holds those read so far."""
+class CpuStream(JsonStream):
+    """A running `pdstat cpu`, which has given its first row."""
 
     def __init__(self, spawn, target, interval):
-        self.process = spawn(PDSTAT, "cpu", "--json", target, interval, stderr=subprocess.PIPE)
-        self.rows = []
+        super().__init__(spawn, "cpu", target, interval)
         self.next()
-
-    def next(self):
-        self.rows.append(json.loads(self.process.read_line()))
-        return self.rows[-1]
-
-    def until(self, condition, what="a matching row"):
-        """Reads up to the first row that meets the condition, and returns it."""
-        wait_until(lambda: condition(self.next()), what, timeout=60)
-        return self.rows[-1]
 
 
 class Cgroup:

@@ -101,7 +101,7 @@ std::vector<Place> code_heaps(const Memory& memory, const VmFields& field) {
 
 /// The table names only one of the words that count a code heap's segments. The others are its neighbours,
 /// which is believed only if they agree with the heap's bounds.
-std::optional<Bytes> used_in_code_heap(const Place& heap, const VmFields& field, const Jvm& jvm, Address low,
+std::optional<Bytes> used_in_code_heap(const Place& heap, const VmFields& field, Address low,
                                        Bytes committed) {
     struct Segments {
         Address committed, reserved, bytes_each;
@@ -116,16 +116,17 @@ std::optional<Bytes> used_in_code_heap(const Place& heap, const VmFields& field,
         segments->bytes_each != Address{1} << segments->log2_bytes_each) {
         return std::nullopt;
     }
-    // JDK 14 put another pointer before the count of free segments.
-    const Address free = segments->rest.at(jvm.version >= 14 ? 1 : 0);
+    // Later versions have a pointer, which may be null, before the count of free segments.
     const auto committed_bytes = static_cast<Address>(committed);
+    const bool has_pointer = segments->rest[0] == 0 || segments->rest[0] - low < committed_bytes;
+    const Address free = segments->free_list == 0 ? 0 : segments->rest.at(has_pointer ? 1 : 0);
     const bool makes_sense = segments->committed == committed_bytes / segments->bytes_each &&
                              segments->next <= segments->committed && free <= segments->next &&
                              (free == 0 || segments->free_list - low < committed_bytes);
     return makes_sense ? as_size((segments->next - free) * segments->bytes_each) : std::nullopt;
 }
 
-void read_code(const Memory& memory, const VmFields& field, const Jvm& jvm, LiveSizes& sizes) {
+void read_code(const Memory& memory, const VmFields& field, LiveSizes& sizes) {
     std::optional<Bytes> used;
     std::optional<Bytes> committed;
     for (const Place& heap : code_heaps(memory, field)) {
@@ -135,8 +136,8 @@ void read_code(const Memory& memory, const VmFields& field, const Jvm& jvm, Live
         if (!low || !bytes) {
             return;
         }
-        used = !committed || used ? plus_any(used_in_code_heap(heap, field, jvm, *low, *bytes), used)
-                                  : std::nullopt;
+        used =
+            !committed || used ? plus_any(used_in_code_heap(heap, field, *low, *bytes), used) : std::nullopt;
         committed = committed.value_or(0) + *bytes;
     }
     sizes.code_used = used;
@@ -155,7 +156,7 @@ LiveSizes read_live_sizes(const Memory& memory, const VmFields& field, const Jvm
     } else if (jvm.has(GcFamily::zgc)) {
         read_zgc(memory, heap, field, jvm, sizes);
     }
-    read_code(memory, field, jvm, sizes);
+    read_code(memory, field, sizes);
     return sizes;
 }
 

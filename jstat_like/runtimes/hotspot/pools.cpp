@@ -149,13 +149,16 @@ void MetadataPools::read(const Counters& counters, const LiveSizes& live, Runtim
     const bool is_fresh =
         classes && classes_at_collection_ && *classes - *classes_at_collection_ <= few_classes;
     MemoryUse all{.used = figure_of(live.code_used), .committed = live.code_committed};
+    const auto limit = max_metaspace(counters);
     bool has_metaspace = false;
     for (const names::AreaNames* area : {&names::metaspace, &names::class_space}) {
         const bool is_metaspace = area == &names::metaspace;
         // The counters are all zeros until the first collection.
         const SpaceSizes sizes = sizes_of(counters, *area).value_or(SpaceSizes{});
         MemoryUse use = is_fresh && sizes.committed > 0 ? sizes.use() : MemoryUse{};
-        use.max = is_metaspace ? max_metaspace(counters) : sizes.max;
+        use.max = is_metaspace ? limit : sizes.max;
+        // JDK 8 reserves more for classes than a limit on all metadata lets it use.
+        use.max = limit && use.max > limit ? std::nullopt : use.max;
         use.used_after_gc = sizes.committed > 0 ? MaybeFigure<Bytes>{{sizes.used}} : std::nullopt;
         if (use.max || use.used_after_gc) {
             memory.pools.push_back(

@@ -1,7 +1,6 @@
 #include "jstat_like/sources/kernel/kernel_meter.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <utility>
@@ -29,12 +28,9 @@ std::optional<std::int64_t> read_max_descriptors(pid_t pid) {
 }
 
 std::optional<std::int64_t> count_open_descriptors(pid_t pid) {
-    // From Linux 6.2 the directory's size is the count.
-    const proc::Path path{pid, "fd"};
-    if (struct stat status{}; ::stat(path.c_str(), &status) == 0 && status.st_size > 0) {
-        return status.st_size;
-    }
-    const os::Descriptor directory = os::open_at(AT_FDCWD, path.c_str(), O_RDONLY | O_DIRECTORY);
+    // The directory's size would be quicker, but it also counts one for each thread that waits in accept().
+    const os::Descriptor directory =
+        os::open_at(AT_FDCWD, proc::Path{pid, "fd"}.c_str(), O_RDONLY | O_DIRECTORY);
     std::int64_t count = 0;
     for (os::DirectoryNames names{directory.get()}; names.next() != nullptr;) {
         ++count;

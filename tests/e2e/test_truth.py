@@ -1,0 +1,268 @@
+"""Every series of a loaded JVM, against its own management beans, its log and its cgroups.
+
+Each scrape stands between two readings of the oracles, and must lie between them. Sizes in use are compared at
+the moment when the load is held, with eden part full; totals are compared while it runs too.
+"""
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from support import jdks
+from support.exporter import Exporter, Scrape
+from support.processes import wait_until
+from support.service import new_cgroup
+from support.tomcat import Tomcat
+from support.watched import FAVOURED, NO_TRACING, Oracles, memory_cgroup, start_allocator
+
+MIB = 2**20
+MEMORY_LIMIT = 1024 * MIB
+QUOTA = 1.9
+# The relative and the absolute tolerance, of which the wider counts.
+SIZE, TIME, EXACT = (0.05, 8 * MIB), (0.02, 0.005), (0, 0)
+
+NO_COUNTERPART = {
+    "perfdata_process_info": "labels only",
+    "perfdata_bound_info": "says how to compare the others",
+    "process_saturation_seconds_total": "compared with measured throughput in test_saturation.py",
+    "process_cpu_starved_seconds_total": "likewise",
+    "process_cpu_quota_exhausted_seconds_total": "likewise",
+    "jvm_gc_pause_cpu_seconds_total": "an estimate of what nothing measures",
+    "jvm_gc_cpu_seconds_total": "compared with JDK 25's own counters in test_cpu_collectors.py",
+    "jvm_thread_group_cpu_seconds_total": "likewise",
+    "jvm_gc_pause_is_upper_bound": "a mark",
+    "jvm_memory_live_readings_total": "a count of our own readings",
+}
+# What every JVM must give, so that the comparison cannot pass for want of series.
+ALWAYS = {"process_cpu_seconds_total", "process_stopped_seconds_total", "process_cpu_limit_cores",
+          "process_cpu_throttled_seconds_total", "process_cgroup_memory_limit_bytes", "process_max_fds",
+          "process_saturation_seconds_total", "jvm_gc_cpu_seconds_total", "jvm_gc_pause_seconds_total",
+          "jvm_memory_max_bytes", "jvm_gc_pause_duration_seconds_count", "jvm_threads_current"}
+WITH_TRACING = {"jvm_memory_used_bytes", "jvm_memory_committed_bytes", "jvm_memory_allocated_bytes_total",
+                "process_open_fds"}
+
+
+@dataclass
+class Reading:
+    before: dict
+    scrape: Scrape
+    after: dict
+    is_held: bool
+
+
+class Truth:
+    """The range in which each series of one reading must lie, with its tolerance. None: not comparable now."""
+
+    def __init__(self, jvm, first, reading):
+        self.jvm, self.first, self.reading = jvm, first, reading
+        self.began, self.ended = reading.before["uptime"] - 0.002, reading.after["uptime"] + 0.002
+
+    def oracle(self, *keys):
+        def follow(value):
+            for key in keys:
+                value = value[key]  # fails for a pool or a collector that the JVM does not have
+            return value
+        return sorted([follow(self.reading.before), follow(self.reading.after)])
+
+    def size(self, figure, *keys):
+        return (self.oracle(*keys, figure), SIZE) if self.reading.is_held or figure == "max" else None
+
+    def logged(self, events, measure, followed=False):
+        """Of the events that had surely ended, and of those that may have begun. With `followed`, only of those
+        since the first scrape."""
+        sure, maybe = (self.first.after["uptime"] + 0.002, self.first.before["uptime"] - 0.002) if followed else (0, 0)
+        return [measure([one for one in events if sure < one.end - one.seconds and one.end <= self.began]),
+                measure([one for one in events if maybe < one.end and one.end - one.seconds <= self.ended])]
+
+    def total(self, events, member="seconds", followed=False):
+        return self.logged(events, lambda some: sum(getattr(one, member) for one in some), followed)
+
+    def bucket(self, bound):
+        low, _ = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
+        _, high = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 1.02 + 2e-4 for one in some), True)
+        return [low, high], EXACT
+
+    def after_gc(self, wanted):
+        """Of the pools that are wanted, after the last collection that the beans know."""
+        if not self.reading.is_held:
+            return None
+        sizes = []
+        for beans in self.reading.before, self.reading.after:
+            ran = [bean for name, bean in beans["collectors"].items()
+                   if any(bean["after"].values()) and name != "G1 Concurrent GC"]
+            last = max(ran, key=lambda bean: bean["last_end"], default={"after": {}})["after"]
+            sizes.append(sum(last.get(name, pool["used"]) for name, pool in beans["pools"].items() if wanted(name, pool)))
+        return sorted(sizes), SIZE
+
+    def live(self, bound):
+        if not self.reading.is_held:
+            return None
+        collections = [one for one in self.jvm.pauses if one.heap_after and one.end <= self.ended]
+        full = [one.heap_after for one in collections if one.kind == "full"][-1:]
+        return ([min(one.heap_after for one in collections)] if bound or not full else full) * 2, SIZE
+
+    def promoted(self, first_value):
+        young = [one for one in self.jvm.pauses if one.kind == "young" and one.old_growth > 0]
+        return [first_value + grown for grown in self.total(young, "old_growth", followed=True)], (0.1, 8 * MIB)
+
+    def expected(self, name, labels, bound):
+        pauses, safepoints = self.jvm.pauses, self.jvm.safepoints
+        if size := re.fullmatch(r"jvm_memory_(pool_)?(used|committed|max)_bytes", name):
+            return self.size(size[2], *(("pools", labels["pool"]) if size[1] else (labels["area"],)))
+        return {
+            "process_cpu_seconds_total": lambda: (self.oracle("cpu_seconds"), (0.02, 0.02)),  # the bean's steps
+            "process_resident_memory_bytes": lambda: (self.oracle("resident"), SIZE),
+            "process_start_time_seconds": lambda: (self.oracle("started"), (0, 0.005)),
+            "process_open_fds": lambda: self.reading.is_held and (self.oracle("open_descriptors"), EXACT),
+            "process_max_fds": lambda: (self.oracle("max_descriptors"), EXACT),
+            "process_cpu_limit_cores": lambda: ([min(QUOTA, self.oracle("processors")[0])] * 2, EXACT),
+            "process_cpu_throttled_seconds_total": lambda: (self.oracle("throttled"), TIME),
+            "process_cgroup_memory_limit_bytes": lambda: ([MEMORY_LIMIT] * 2, EXACT),
+            "process_cgroup_memory_used_bytes": lambda: (self.oracle("cgroup_used"), SIZE),
+            "process_cgroup_oom_kills_total": lambda: ([0, 0], EXACT),
+            "process_stopped_seconds_total": lambda: (self.total(safepoints), TIME),
+            "jvm_safepoint_seconds_total": lambda: (self.total(safepoints), TIME),
+            "jvm_time_to_safepoint_seconds_total": lambda: (self.total(safepoints, "reaching"), TIME),
+            "jvm_safepoints_total": lambda: (self.logged(safepoints, len), EXACT),
+            "jvm_gc_pause_seconds_total": lambda: (self.total(pauses), TIME),
+            "jvm_gc_pause_duration_seconds_count": lambda: (self.logged(pauses, len, followed=True), EXACT),
+            "jvm_gc_pause_duration_seconds_sum": lambda: (self.total(pauses, followed=True), TIME),
+            "jvm_gc_pause_duration_seconds_bucket": lambda: self.bucket(float(labels["le"])),
+            "jvm_gc_pause_longest_seconds": lambda: (self.logged(
+                pauses, lambda some: max((one.seconds for one in some), default=0), followed=True), TIME),
+            "jvm_gc_collection_seconds_count": lambda: (self.oracle("collectors", labels["gc"], "count"), EXACT),
+            "jvm_gc_collection_seconds_sum": lambda: (self.oracle("collectors", labels["gc"], "seconds"), TIME),
+            "jvm_memory_used_after_gc_bytes": lambda: self.after_gc(lambda _, pool: pool["is_heap"]),
+            "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(lambda pool, _: pool == labels["pool"]),
+            "jvm_memory_live_bytes": lambda: self.live(bound),
+            "jvm_memory_allocated_bytes_total": lambda: (self.oracle("all_allocated"), SIZE),
+            "jvm_memory_promoted_bytes_total": lambda: self.promoted(self.first.scrape.value(name, pid=labels["pid"])),
+            "jvm_classes_loaded_total": lambda: (self.oracle("classes_loaded"), EXACT),
+            "jvm_classes_unloaded_total": lambda: (self.oracle("classes_unloaded"), EXACT),
+            "jvm_classes_currently_loaded": lambda: self.reading.is_held and (self.oracle("classes"), EXACT),
+            "jvm_threads_current": lambda: (self.oracle("threads"), EXACT),
+            "jvm_threads_daemon": lambda: (self.oracle("daemon_threads"), EXACT),
+            "jvm_threads_peak": lambda: (self.oracle("peak_threads"), EXACT),
+            "jvm_threads_started_total": lambda: (self.oracle("started_threads"), EXACT),
+            "jvm_compilation_time_seconds_total": lambda: (self.oracle("compilation_seconds"), TIME),
+        }[name]()
+
+    def faults(self):
+        """A line for each series that is wrong. One that nothing here knows raises KeyError."""
+        scrape, beans = self.reading.scrape, self.reading.after
+        for name, labels, value in scrape.series:
+            if labels.get("pid") != str(self.jvm.process.pid) or name in NO_COUNTERPART:
+                continue
+            if name == "jvm_runtime_info":
+                assert [labels[key] for key in ("runtime", "vendor", "version")] == [
+                    beans["vm_name"], beans["vendor"], beans["version"]]
+                continue
+            family = re.sub(r"(duration_seconds)_\w+", r"\1", name)
+            bound = next((marked["bound"] for marked, _ in scrape.find("perfdata_bound_info", pid=labels["pid"])
+                          if marked["metric"] == family and marked.get("pool") == labels.get("pool")), None)
+            if (bound == "estimate" and family != name) or not (expected := self.expected(name, labels, bound)):
+                continue
+            (low, high), (relative, absolute) = expected
+            too_low = value < low - max(relative * low, absolute) and bound != "lower"
+            too_high = value > high + max(relative * high, absolute) and bound != "upper"
+            if too_low or too_high:
+                yield f"{name} {labels.get('pool', labels.get('gc', labels.get('area', labels.get('le', ''))))} " \
+                      f"at {self.began:.2f} s: {value} ({bound or 'exact'}) is not within {low} to {high}"
+
+
+def read_oracles(jvm, cpu, memory):
+    beans = jvm.beans.read()
+    throttling = dict(line.split() for line in (cpu.path / "cpu.stat").read_text().splitlines())
+    status = Path(f"/proc/{jvm.process.pid}/status").read_text()
+    return {**beans, "all_allocated": sum(beans["allocated"].values()), "cgroup_used": memory.used(),
+            "resident": int(re.search(r"VmRSS:\s+(\d+)", status)[1]) * 1024,
+            "throttled": int(throttling["throttled_usec"]) / 1e6 if cpu.unified
+            else int(throttling["throttled_time"]) / 1e9}
+
+
+class LoadedTomcat:
+    def __init__(self, spawn, folder, version, collector, flags, prefix):
+        self.jvm = Oracles(folder, version)
+        self._tomcat = Tomcat(spawn, folder / "shop", version, collector, [*flags, *self.jvm.flags], prefix)
+        self.jvm.process = self._tomcat.process
+
+    def go(self):
+        self._wrk = self._tomcat.start_load(60, "cache=20&items=400")
+
+    def hold(self):
+        self._wrk.kill()
+
+    def collect(self):
+        self._tomcat.get("gc=1")
+
+
+class LoadedAllocator:
+    def __init__(self, spawn, folder, version, collector, flags, prefix):
+        self.jvm = start_allocator(spawn, folder, version, collector, *flags, prefix=prefix)
+        self.jvm.process.ask("keep 20 1000")
+
+    def go(self):
+        self.jvm.process.ask("go 300 1000")
+
+    def hold(self):
+        self.jvm.process.ask("hold")
+
+    def collect(self):
+        self.jvm.process.ask("gc")
+
+
+def cases():
+    """CI runs each usual collector on one of the workloads."""
+    for version, collector in jdks.EVERY_COLLECTOR:
+        for workload in LoadedTomcat, LoadedAllocator:
+            on_tomcat = (version, collector) in [(8, "Parallel"), (25, "G1"), (25, "ZGC")]
+            is_usual = (version, collector) in jdks.USUAL_COLLECTORS and on_tomcat == (workload is LoadedTomcat)
+            yield pytest.param(version, collector, workload, marks=() if is_usual else pytest.mark.slow,
+                               id=f"{version}-{collector}-{workload.__name__}")
+
+
+@pytest.mark.root
+@pytest.mark.parametrize("version, collector, workload", cases())
+def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, workload):
+    exporters = {"with tracing": Exporter(spawn, FAVOURED), "without": Exporter(spawn, [*FAVOURED, *NO_TRACING])}
+    readings = {right: [] for right in exporters}
+    flags = ["-Xms64m", "-Xmx192m", "-XX:MaxMetaspaceSize=200m", "-XX:TieredStopAtLevel=1"]
+    with new_cgroup() as cpu, memory_cgroup(MEMORY_LIMIT) as memory:
+        cpu.set_quota(QUOTA)
+        load = workload(spawn, tmp_path, version, collector, flags, [*memory.prefix, *FAVOURED])
+        jvm = load.jvm
+        cpu.add(jvm.process.pid)
+
+        def read(is_held):
+            for right, exporter in exporters.items():
+                before, text = read_oracles(jvm, cpu, memory), exporter.get("/metrics")
+                readings[right].append(Reading(before, Scrape(text.decode()), read_oracles(jvm, cpu, memory), is_held))
+
+        def allocate(mebibytes):
+            enough = read_oracles(jvm, cpu, memory)["all_allocated"] + mebibytes * MIB
+            wait_until(lambda: read_oracles(jvm, cpu, memory)["all_allocated"] > enough, "the load", timeout=90)
+
+        read_oracles(jvm, cpu, memory)  # loads the classes that it needs
+        jvm.settle()
+        read(is_held=True)
+        for last_step in lambda: None, load.collect:
+            load.go()
+            allocate(150)
+            read(is_held=False)
+            last_step()
+            allocate(40)
+            load.hold()
+            jvm.settle()
+            read(is_held=True)
+        jvm.end()
+
+    assert len(jvm.pauses) >= 3
+    faults = [f"{right}: {fault}" for right, taken in readings.items() for reading in taken
+              for fault in Truth(jvm, taken[0], reading).faults()]
+    assert not faults, "\n".join(faults)
+    after_gc = set() if (version, collector) == (11, "ZGC") else {"jvm_memory_used_after_gc_bytes"}
+    assert readings["without"][-1].scrape.names_of(jvm.process.pid) >= ALWAYS | after_gc
+    traced = readings["with tracing"][-1].scrape
+    assert traced.names_of(jvm.process.pid) >= ALWAYS | after_gc | WITH_TRACING
+    assert traced.by("area", "jvm_memory_used_bytes", pid=jvm.process.pid).keys() == {"heap", "nonheap"}
