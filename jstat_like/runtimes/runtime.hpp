@@ -58,6 +58,9 @@ public:
     /// Catches what the next read() would be too late for.
     virtual void follow(const Look& /*look*/) {}
 
+    /// The pauses that follow() has caught since the latest read(), for a program that has ended.
+    [[nodiscard]] virtual std::vector<Pause> take_last_pauses() { return {}; }
+
     /// How soon after the latest call follow() is due. Nothing if it is not needed. Periods that are
     /// 20 ms times a power of two let one wake-up serve many processes.
     [[nodiscard]] virtual std::optional<std::chrono::nanoseconds> follow_period() const {

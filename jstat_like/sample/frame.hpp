@@ -38,6 +38,8 @@ struct Ended {
     ProcessKey key{};
     /// Whether its cgroup has counted an OOM kill since its last sample. Unknown once the cgroup has gone.
     std::optional<bool> oom_killed{};
+    /// The pauses that were seen after its last sample.
+    std::vector<Pause> pauses{};
 };
 
 struct Frame {

@@ -164,6 +164,12 @@ bool ProcessProbe::runs_same_program() const {
     return stat && stat->start_time == stat_.start_time && !stat->exiting && stat->image == stat_.image;
 }
 
+Ended ProcessProbe::ending(HostReadings& host) const {
+    return {.key = key_,
+            .oom_killed = kernel_.has_new_oom_kill(host),
+            .pauses = program_ ? program_->runtime().take_last_pauses() : std::vector<Pause>{}};
+}
+
 SkipReason reason_for(const Error& error) {
     switch (error.code()) {
         case Errc::permission_denied:

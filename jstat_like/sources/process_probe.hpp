@@ -59,7 +59,7 @@ public:
     [[nodiscard]] bool runs_same_program() const;
 
     /// How the program of the latest sample ended. Call it once that has.
-    [[nodiscard]] Ended ending(HostReadings& host) const { return {key_, kernel_.has_new_oom_kill(host)}; }
+    [[nodiscard]] Ended ending(HostReadings& host) const;
 
 private:
     /// Reads the region, and the process's state.

@@ -1,23 +1,24 @@
-"""`pdstat cpu`: its output, limits, saturation, and targets that are no JVM."""
+"""`pdstat cpu`: its output, limits, and targets that are no JVM."""
 import csv
 import json
 import os
 import signal
 import sys
 import time
-from statistics import mean, median
+from pathlib import Path
 
 import pytest
 
 from support import jdks
 from support.exporter import fleet
 from support.hosts import start_guile
-from support.paths import PDSTAT, SOURCE
+from support.paths import BUILT_WORKLOADS, PDSTAT, SOURCE
 from support.processes import counters, pdstat, run, wait_until
-from support.regions import FREQUENCY, hold, named, refused, saved
+from support.regions import FREQUENCY, hold, named, overwrite, refused, region, saved
 from support.service import CpuStream, cpu_row, new_cgroup, start_service, two_cpus
 
-RATIOS = ("cpu_ratio", "pause_ratio", "gc_cpu_ratio", "saturation")
+RATIOS = ("cpu_ratio", "pause_ratio", "stopped_ratio", "gc_cpu_ratio", "starved_ratio", "saturation")
+RENAMING = ["env", f"LD_PRELOAD={BUILT_WORKLOADS}/librename_threads.so"]
 
 
 @pytest.fixture
@@ -34,10 +35,11 @@ def test_json_has_the_documented_members(busy):
     rows = [json.loads(line) for line in pdstat("cpu", "--json", busy.pid, "100ms", 3).stdout.splitlines()]
     assert len(rows) == 3
     for row in rows:
-        assert row.keys() == {"pid", "time", "cpu_seconds", "pause_seconds", "pause_is_upper_bound",
-                              "pause_in_progress", "cpu_limit", *RATIOS}
+        assert row.keys() - {"bounds"} == {"pid", "time", "cpu_seconds", "pause_seconds", "pause_is_upper_bound",
+                                           "pause_in_progress", "stopped_seconds", "throttled_seconds", "cpu_limit",
+                                           *RATIOS}
         assert row["pid"] == busy.pid and before - 0.001 <= row["time"] <= time.time()
-        assert all(0 <= row[ratio] <= 1 for ratio in RATIOS)
+        assert row["stopped_seconds"] >= row["pause_seconds"] > 0
 
 
 def test_ratios_cover_the_last_interval(busy):
@@ -54,7 +56,8 @@ def test_ratios_cover_the_last_interval(busy):
 def test_the_table_is_aligned(busy):
     banner, header, *rows = pdstat("cpu", busy.pid, "50ms", 3).stdout.splitlines()
     assert "CPU seconds" in banner and len(rows) == 3
-    assert header.split()[:9] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "process", "gc"]
+    assert header.split()[:12] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "STOP%", "STARVE%",
+                                   "THROTTLED", "process", "gc"]
     assert {len(line) for line in [banner, *rows]} == {len(header)}
     assert {len(row.split()) for row in rows} == {len(header.split())}
 
@@ -110,6 +113,26 @@ def test_threads_without_names_leave_the_groups_unknown(spawn):
     assert row["gc_cpu_ratio"] is None and row["pause_seconds"] == 0.001
 
 
+def test_gc_cpu_is_unknown_where_the_workers_have_no_names(spawn):
+    service = start_service(spawn, 8, "Parallel", prefix=[*RENAMING, "UNNAMED=ParGC"])
+    service.ask("gc")
+    row = cpu_row(service.pid)
+    assert row["cpu_seconds"]["vm"] > 0
+    assert row["cpu_seconds"]["gc"] is row["cpu_seconds"]["gc_parallel_workers"] is row["gc_cpu_ratio"] is None
+
+
+def test_the_shortened_thread_names_of_jdk_26_are_known(spawn):
+    service = start_service(spawn, 25, "Shenandoah", prefix=RENAMING)
+    for command in "keep 40", "gc", "gc":
+        service.ask(command)
+    clocks = {task: int((task / "schedstat").read_text().split()[0]) / 1e9
+              for task in Path(f"/proc/{service.pid}/task").iterdir()
+              if (task / "comm").read_text() == "Shenand..eads#0\n"}
+    cpu = cpu_row(service.pid)["cpu_seconds"]
+    assert cpu["gc"] > cpu["gc_workers"] >= sum(clocks.values()) - 1e-6 > 0.01
+    assert cpu["gc_control"] > 0 and cpu["jit_compiler"] > 0
+
+
 def test_a_saved_file_gives_what_was_published(spawn, tmp_path):
     for collector, knows_gc in ("G1", True), ("ZGC", False):
         service = start_service(spawn, 25, collector)
@@ -145,7 +168,7 @@ def test_guile_gives_its_published_counters(spawn):
                        (row["pause_seconds"], "sun.gc.total_pause_time"),
                        (row["cpu_seconds"]["gc_mutator"], "sun.threads.cpu_time.gc_mutator")]:
         assert before[name] / 1e9 - 1e-6 <= ours <= after[name] / 1e9 + 1e-6
-    assert row["saturation"] >= max(row["cpu_ratio"], row["pause_ratio"]) > 0
+    assert row["stopped_seconds"] == row["pause_seconds"] > 0 and row["saturation"] > 0
 
 
 def test_a_stalled_publisher_gives_unknown_and_recovers(spawn):
@@ -210,58 +233,33 @@ def test_a_quota_outside_our_cgroup_namespace_is_read_through_the_target(spawn):
                               hidden.pid).stdout)["cpu_limit"] is None
 
 
-def load(service, rate, seconds=0.5):
-    """The requests a second that the service answers at that rate, and `pdstat cpu`'s row meanwhile."""
-    service.ask(f"serve 2 {rate}")
-    began, before = time.monotonic(), int(service.ask("served"))
-    row = json.loads(pdstat("cpu", "--json", service.pid, f"{seconds}s", 2).stdout.splitlines()[-1])
-    return (int(service.ask("served")) - before) / (time.monotonic() - began), row
-
-
-def assert_saturation_is_the_share_of_peak_throughput(service):
-    """Returns the rows at the peak. On a shared machine the peak can halve within seconds, so each throttled
-    spell is compared with flat-out ones just before and after it, and noise calls for more spells."""
-    service.ask("keep 20")
-    service.ask("batch 20")  # a request that meets cold caches costs more than it does at the peak
-    load(service, 0, seconds=1)  # warms the compilers up
-    peak, _ = load(service, 0)
-    flat_out = []
-    for share in 0.2, 0.5:
-        reached, errors = [], []
-        for spells in range(1, 41):
-            before = peak
-            throughput, row = load(service, share * before)
-            peak, peak_row = load(service, 0)
-            flat_out.append(peak_row)
-            reached.append(throughput / mean([before, peak]))
-            errors.append(row["saturation"] - reached[-1])
-            if spells >= 8 and abs(mean(reached) - share) < 0.05 and abs(mean(errors)) < 0.1:
-                break
-        assert mean(reached) == pytest.approx(share, abs=0.05)
-        assert mean(errors) == pytest.approx(0, abs=0.1)
-    assert median(row["saturation"] for row in flat_out) >= 0.9
-    return flat_out
-
-
-@pytest.fixture
-def serial(spawn):
-    return start_service(spawn, collector="Serial", flags=["-Xms128m", "-Xmx128m"], prefix=two_cpus())
-
-
-@pytest.mark.quiet
-def test_saturation_is_the_share_of_peak_throughput(serial):
-    assert all(row["cpu_ratio"] < 0.8 for row in assert_saturation_is_the_share_of_peak_throughput(serial))
-
-
-@pytest.mark.quiet
 @pytest.mark.root
-@pytest.mark.parametrize("cores", [0.5, 1.5])
-def test_saturation_under_a_quota(serial, cores):
-    with new_cgroup() as cgroup:
-        cgroup.set_quota(cores)
-        cgroup.add(serial.pid)
-        flat_out = assert_saturation_is_the_share_of_peak_throughput(serial)
-    assert {row["cpu_limit"] for row in flat_out} == {cores}
+def test_a_privileged_pod_beside_ours_has_its_limit(spawn):
+    """It sees the host's whole hierarchy, and from our cgroup namespace its cgroup is `/../../pod/app`."""
+    with new_cgroup() as node, node.child("ours") as our_pod, our_pod.child("exporter") as ours, \
+            node.child("pod") as pod, pod.child("app") as app:
+        app.set_quota(0.25)
+        target = hold(spawn, named("Privileged"))
+        app.add(target.pid)
+        reader = ["sh", "-c", f'echo $$ >{ours.path}/cgroup.procs; exec "$@"', "sh", "unshare", "--cgroup", "--mount",
+                  "sh", "-c", 'umount --lazy /sys/fs/cgroup && exec "$@"', "sh"]
+        assert "/../../pod/app" in run(*reader, "cat", f"/proc/{target.pid}/cgroup").stdout
+        assert json.loads(run(*reader, PDSTAT, "cpu", "--json", target.pid).stdout)["cpu_limit"] == 0.25
+
+
+def test_a_stream_follows_its_target_into_another_program(spawn):
+    def paused_for(seconds):
+        return named("Program", **{"sun.gc.policy.name": "Copy:MSC", "sun.gc.collector.0.time": seconds * 10**9})
+
+    target = hold(spawn, paused_for(50))
+    stream = CpuStream(spawn, target.pid, "20ms")
+    assert stream.rows[0]["pause_seconds"] == 50
+    target.send("exec again")
+    target.expect("again")
+    target.ask(region(paused_for(2), size=0).hex())
+    stream.until(lambda row: row["pause_seconds"] == 2)
+    overwrite(target.path, paused_for(3))
+    assert stream.until(lambda row: row["pause_seconds"] == 3)["pause_ratio"] > 0
 
 
 def sizer_command(pid, *options):

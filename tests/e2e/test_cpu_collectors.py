@@ -1,13 +1,14 @@
 """`pdstat cpu` against what real JVMs say about themselves, for each version and collector."""
 import itertools
-import re
 import time
 
 import pytest
 
-from support.jdks import COLLECTORS, EVERY_COLLECTOR
-from support.processes import counters, pdstat
+from support import gc_log, jdks
+from support.jdks import COLLECTORS, EVERY_COLLECTOR, matrix
+from support.processes import counters, pdstat, run
 from support.service import CpuStream, cpu_row, start_service
+from support.watched import FAVOURED, settle
 
 STOP_THE_WORLD = ("Serial", "Parallel", "CMS", "G1")
 GROUPS = {
@@ -21,31 +22,6 @@ GROUPS = {
 }
 
 
-def log_flags(version, path):
-    if version == 8:
-        return [f"-Xloggc:{path}", "-XX:+PrintGCApplicationStoppedTime"]
-    return [f"-Xlog:gc,gc+start,gc+phases,safepoint:file={path}:tags:filecount=0"]
-
-
-def logged_pauses(version, log):
-    """The seconds of GC pauses. JDK 11 logs a full collection inside the young one that set it off."""
-    if version == 8:
-        return sum(map(float, re.findall(r"[KM]\), ([\d.]+) secs\]", log)))
-    total, depth = 0, 0
-    for tags, millis in re.findall(r"^\[(.*?) *\] GC\(\d+\) (?:\w: )?Pause .*?(?: ([\d.]+)ms)?$", log, re.M):
-        depth = depth + 1 if tags == "gc,start" else max(depth - 1, 0)
-        total += float(millis) / 1000 if depth == 0 else 0
-    return total
-
-
-def logged_safepoints(version, log):
-    """The seconds at safepoints. Only up to JDK 11 does the counter include the wait for threads."""
-    if version <= 11:
-        return sum(map(float, re.findall(r"threads were stopped: ([\d.]+) seconds", log)))
-    stops = re.findall(r"Reaching safepoint: (\d+) ns.*Total: (\d+) ns", log)
-    return sum(int(total) - int(reaching) for reaching, total in stops) / 1e9
-
-
 def gc_growth(before, after):
     return after["cpu_seconds"]["gc"] - before["cpu_seconds"]["gc"]
 
@@ -57,11 +33,11 @@ def assert_never_falls(rows):
             assert seconds is None or after["cpu_seconds"][group] >= seconds, group
 
 
-@pytest.mark.parametrize("version, collector", EVERY_COLLECTOR)
+@pytest.mark.parametrize("version, collector", matrix())
 def test_pause_total_matches_the_log(spawn, tmp_path, version, collector):
     log, saved = tmp_path / "gc.log", tmp_path / "saved"
-    flags = ["-Xmx256m", f"-XX:PerfDataSaveFile={saved}", *log_flags(version, log)]
-    service = start_service(spawn, version, collector, flags)
+    flags = ["-Xmx256m", f"-XX:PerfDataSaveFile={saved}", *gc_log.flags(version, log)]
+    service = start_service(spawn, version, collector, flags, FAVOURED)
     stream = CpuStream(spawn, service.pid, "20ms")
     service.ask("keep 40")
     service.ask("serve 1 0")
@@ -77,16 +53,19 @@ def test_pause_total_matches_the_log(spawn, tmp_path, version, collector):
 
     blind = collector == "Shenandoah" or (version, collector) == (11, "ZGC")
     bound = blind or (version, collector) == (8, "G1")
-    pauses = logged_pauses(version, log.read_text())
-    expected = logged_safepoints(version, log.read_text()) if bound else pauses
+    pauses = sum(pause.seconds for pause in gc_log.pauses(version, log))
+    stopped, reaching = (sum(getattr(stop, part) for stop in gc_log.safepoints(version, log))
+                         for part in ("seconds", "reaching"))
+    # Only up to JDK 11 does the counter of safepoint time include the wait for threads.
+    expected = (stopped if version <= 11 else stopped - reaching) if bound else pauses
     if collector == "CMS":
         # Its GC log leaves out how long a full collection waits, with the world stopped, for the CMS thread.
-        waits = re.findall(r"Stopping threads took: ([\d.]+)", log.read_text())
-        expected = logged_safepoints(version, log.read_text()) - sum(map(float, waits))
+        expected = stopped - reaching
     for ours in row, fresh, cpu_row(saved):
         assert ours["pause_seconds"] == pytest.approx(expected, rel=0.02, abs=0.005)
         assert 0 < pauses < ours["pause_seconds"] * 1.02 + 0.005
-        assert ours["pause_is_upper_bound"] == bound
+        assert ours["stopped_seconds"] == pytest.approx(stopped, rel=0.02, abs=0.005)
+        assert ours["pause_is_upper_bound"] == bound == ("pause_seconds" in ours.get("bounds", {}))
         assert ours["pause_in_progress"] is (None if blind else False)
     assert ("<=" in table) == bound
 
@@ -97,7 +76,8 @@ def test_pause_total_matches_the_log(spawn, tmp_path, version, collector):
     assert cpu["gc"] == pytest.approx(sum(parts), abs=1e-4)
 
 
-@pytest.mark.parametrize("collector", COLLECTORS[25])
+@pytest.mark.parametrize("collector", [pytest.param(name, marks=() if name == "G1" else pytest.mark.slow)
+                                       for name in COLLECTORS[25]])
 def test_groups_match_the_counters_of_jdk_25(spawn, collector):
     service = start_service(spawn, 25, collector, ["-Xmx256m", "-XX:+UseStringDeduplication"])
     stream = CpuStream(spawn, service.pid, "100ms")
@@ -106,20 +86,41 @@ def test_groups_match_the_counters_of_jdk_25(spawn, collector):
     stream.until(lambda row: row["cpu_seconds"]["gc"] > 1.5)
     service.ask("serve 0 0")
 
-    def measure():
-        service.ask("gc")  # HotSpot's counters catch up only now and then
-        prefix = "sun.threads.cpu_time."
-        theirs = {name.removeprefix(prefix): nanos / 1e9 for name, nanos in counters(service.pid).items()
-                  if name.startswith(prefix)}
-        assert {"vm", "conc_dedup"} <= theirs.keys()
-        ours = cpu_row(service.pid)["cpu_seconds"]
-        return {group: ours[group] for group in theirs}, theirs
+    # HotSpot's counters catch up only at a pause, and when a thread goes idle.
+    for _ in "before the pause", "after it":
+        service.ask("gc")
+        settle(service.pid)
+    prefix = "sun.threads.cpu_time."
+    theirs = {name.removeprefix(prefix): nanos / 1e9 for name, nanos in counters(service.pid).items()
+              if name.startswith(prefix)}
+    assert {"vm", "conc_dedup"} <= theirs.keys()
+    ours = cpu_row(service.pid)["cpu_seconds"]
+    assert {group: ours[group] for group in theirs} == pytest.approx(theirs, rel=0.02, abs=0.02)
 
-    for _ in range(20):  # a cycle of the JVM's own choosing may fall between the two readings
-        ours, theirs = measure()
-        if ours == pytest.approx(theirs, rel=0.02, abs=0.02):
-            break
-    assert ours == pytest.approx(theirs, rel=0.02, abs=0.02)
+
+@pytest.mark.parametrize("version", [pytest.param(version, marks=() if version in (8, 25) else pytest.mark.slow)
+                                     for version in jdks.VERSIONS])
+def test_stopped_time_holds_the_wait_for_a_slow_thread(spawn, tmp_path, version):
+    log = tmp_path / "gc.log"
+    jvm = spawn(*jdks.jdk(version).java("SlowSafepoint", 1, flags=["-XX:+UseParallelGC", "-Xmx64m", "-Xbatch",
+                                                                   *gc_log.flags(version, log)]))
+    jvm.expect("done")
+    row = cpu_row(jvm.pid)
+    jvm.stdin.close()
+    assert jvm.wait() == 0
+    assert row["stopped_seconds"] == pytest.approx(sum(stop.seconds for stop in gc_log.safepoints(version, log)),
+                                                   rel=0.02, abs=0.005)
+    assert row["stopped_seconds"] > 0.2 and row["stopped_seconds"] > 2 * row["pause_seconds"]
+
+
+def test_stopped_time_holds_a_heap_dump(spawn, tmp_path):
+    log = tmp_path / "gc.log"
+    service = start_service(spawn, 17, "Serial", ["-Xmx512m", "-Xmn300m", *gc_log.flags(17, log)])
+    service.ask("keep 60")
+    run(jdks.jdk(17).tool("jcmd"), service.pid, "GC.heap_dump", "-all", tmp_path / "dump")
+    row = cpu_row(service.pid)
+    dump, = (stop.seconds for stop in gc_log.safepoints(17, log) if stop.name == "HeapDumper")
+    assert row["stopped_seconds"] - row["pause_seconds"] == pytest.approx(dump, rel=0.02, abs=0.005) and dump > 0.02
 
 
 def longest_run(rows, grows):
@@ -139,7 +140,8 @@ def rows_of_one_collection(spawn, version, collector, *flags):
     return stream.rows
 
 
-@pytest.mark.parametrize("version, collector", [one for one in EVERY_COLLECTOR if one[1] in STOP_THE_WORLD])
+@pytest.mark.parametrize("version, collector",
+                         matrix([one for one in EVERY_COLLECTOR if one[1] in STOP_THE_WORLD]))
 def test_a_full_collection_shows_as_it_runs(spawn, version, collector):
     rows = rows_of_one_collection(spawn, version, collector, "-Xmn512m")
     paused = [row for row in rows if row["pause_in_progress"]]
@@ -153,7 +155,7 @@ def test_a_full_collection_shows_as_it_runs(spawn, version, collector):
 
 
 @pytest.mark.parametrize("version, collector",
-                         [one for one in EVERY_COLLECTOR if one[1] not in STOP_THE_WORLD[:2]])
+                         matrix([one for one in EVERY_COLLECTOR if one[1] not in STOP_THE_WORLD[:2]]))
 def test_a_concurrent_mark_shows_as_it_runs(spawn, version, collector):
     tenure = ["-Xmn16m", "-XX:MaxTenuringThreshold=0"] if collector in STOP_THE_WORLD else []
     rows = rows_of_one_collection(spawn, version, collector, "-XX:+ExplicitGCInvokesConcurrent", *tenure)

@@ -15,6 +15,7 @@ from support.jvms import idle, oracle
 from support.paths import PDSTAT
 from support.processes import counters, pdstat, run, wait_until
 from support.regions import NOBODY, as_user, by_pid, child_of, hold, listed, named, refusal, refused
+from support.watched import NO_TRACING
 
 pytestmark = pytest.mark.sanitized
 
@@ -37,10 +38,6 @@ def check_readable(pid, command, *prefix):
 
 def without(*capabilities):
     return ["setpriv", "--bounding-set", ",".join(f"-{name}" for name in capabilities)]
-
-
-# As root in a default container. Either of the last two would show the mappings of a process.
-NO_TRACING = without("sys_ptrace", "sys_admin", "perfmon")
 
 
 def needs_ptrace():

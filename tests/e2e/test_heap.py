@@ -57,7 +57,7 @@ def test_without_tracing_allocation_is_a_marked_lower_bound(spawn, tmp_path, ver
     jvm.process.ask("gc")  # the counter moves at collections
     jvm.settle()
     row = stream.fresh()
-    if collector == "Shenandoah":
+    if collector == "Shenandoah" or (version, collector) == (8, "G1"):
         assert row["allocated_bytes"] is None
     else:
         assert row["bounds"]["allocated_bytes"] == "lower"

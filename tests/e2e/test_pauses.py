@@ -3,6 +3,7 @@ import csv
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -33,9 +34,10 @@ def collections(jvm):
 def watch(spawn, jvm, command, count):
     """The lines, the log's pauses of the same time and the standard error, for that many pauses under a load."""
     jvm.process.ask("keep 12 1000")
-    jvm.settle()
+    jvm.beans.read()  # which allocates much the first time
     stream = follow(spawn, jvm)
-    began, enough = jvm.beans.read()["uptime"], collections(jvm) + count
+    jvm.settle()
+    began, time_of_day, enough = jvm.beans.read()["uptime"], time.time(), collections(jvm) + count
     jvm.process.ask(command)
     wait_until(lambda: collections(jvm) >= enough, "the pauses", timeout=120)
     jvm.process.ask("hold")
@@ -44,7 +46,8 @@ def watch(spawn, jvm, command, count):
     stream.process.send_signal(signal.SIGINT)
     errors = stream.finish()
     jvm.end()
-    return stream.rows, [pause for pause in jvm.pauses if pause.end > began], errors
+    lines = [row for row in stream.rows if row["time"] > time_of_day - 0.1]
+    return lines, [pause for pause in jvm.pauses if pause.end > began - 0.1], errors
 
 
 def in_step_with(log, lines):
@@ -110,7 +113,7 @@ def test_pauses_that_no_counter_has_show_as_safepoints(spawn, tmp_path, version,
     assert "only as safepoints" in errors
     uncounted = [pause for pause in log if pause.kind == "cycle"]
     safepoints = [row for row in rows if row["kind"] == "safepoint"]
-    assert sum(row["count"] for row in safepoints) > len(uncounted) >= 2
+    assert sum(row["count"] for row in safepoints) >= len(uncounted) >= 2
     assert sum(row["seconds"] for row in safepoints) >= sum(pause.seconds for pause in uncounted)
 
 

@@ -56,6 +56,7 @@ class Truth:
 
     def __init__(self, jvm, first, reading):
         self.jvm, self.first, self.reading = jvm, first, reading
+        self.is_cms = "ConcurrentMarkSweep" in reading.before["collectors"]
         self.began, self.ended = reading.before["uptime"] - 0.002, reading.after["uptime"] + 0.002
 
     def oracle(self, *keys):
@@ -78,15 +79,24 @@ class Truth:
     def total(self, events, member="seconds", followed=False):
         return self.logged(events, lambda some: sum(getattr(one, member) for one in some), followed)
 
+    def pause_time(self, measure, followed):
+        """CMS's log leaves out how long a full collection waits, with the world stopped, for the CMS thread."""
+        low, high = (self.logged(events, lambda some: measure([0, *(one.seconds for one in some)]), followed)
+                     for events in (self.jvm.pauses, self.jvm.safepoints if self.is_cms else self.jvm.pauses))
+        return [low[0], high[1]], TIME
+
     def bucket(self, bound):
         low, _ = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
         _, high = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 1.02 + 2e-4 for one in some), True)
         return [low, high], EXACT
 
-    def after_gc(self, wanted):
+    def after_gc(self, wanted, is_whole_heap=False):
         """Of the pools that are wanted, after the last collection that the beans know."""
         if not self.reading.is_held:
             return None
+        logged = [one.heap_after for one in self.jvm.pauses if one.kind != "cycle" and one.end <= self.ended]
+        if self.is_cms and is_whole_heap:  # its bean counts the end of a concurrent sweep as a collection
+            return logged[-1:] * 2, SIZE
         sizes = []
         for beans in self.reading.before, self.reading.after:
             ran = [bean for name, bean in beans["collectors"].items()
@@ -125,15 +135,14 @@ class Truth:
             "jvm_safepoint_seconds_total": lambda: (self.total(safepoints), TIME),
             "jvm_time_to_safepoint_seconds_total": lambda: (self.total(safepoints, "reaching"), TIME),
             "jvm_safepoints_total": lambda: (self.logged(safepoints, len), EXACT),
-            "jvm_gc_pause_seconds_total": lambda: (self.total(pauses), TIME),
+            "jvm_gc_pause_seconds_total": lambda: self.pause_time(sum, followed=False),
             "jvm_gc_pause_duration_seconds_count": lambda: (self.logged(pauses, len, followed=True), EXACT),
-            "jvm_gc_pause_duration_seconds_sum": lambda: (self.total(pauses, followed=True), TIME),
+            "jvm_gc_pause_duration_seconds_sum": lambda: self.pause_time(sum, followed=True),
             "jvm_gc_pause_duration_seconds_bucket": lambda: self.bucket(float(labels["le"])),
-            "jvm_gc_pause_longest_seconds": lambda: (self.logged(
-                pauses, lambda some: max((one.seconds for one in some), default=0), followed=True), TIME),
+            "jvm_gc_pause_longest_seconds": lambda: self.pause_time(max, followed=True),
             "jvm_gc_collection_seconds_count": lambda: (self.oracle("collectors", labels["gc"], "count"), EXACT),
             "jvm_gc_collection_seconds_sum": lambda: (self.oracle("collectors", labels["gc"], "seconds"), TIME),
-            "jvm_memory_used_after_gc_bytes": lambda: self.after_gc(lambda _, pool: pool["is_heap"]),
+            "jvm_memory_used_after_gc_bytes": lambda: self.after_gc(lambda _, pool: pool["is_heap"], True),
             "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(lambda pool, _: pool == labels["pool"]),
             "jvm_memory_live_bytes": lambda: self.live(bound),
             "jvm_memory_allocated_bytes_total": lambda: (self.oracle("all_allocated"), SIZE),
@@ -173,6 +182,9 @@ class Truth:
 
 def read_oracles(jvm, cpu, memory):
     beans = jvm.beans.read()
+    if beans["version"].startswith("1.8") and "G1 Eden Space" in beans["pools"]:
+        # There the bean of the whole heap leaves out eden's growth, which the beans of its pools show.
+        beans["heap"]["used"] = sum(pool["used"] for pool in beans["pools"].values() if pool["is_heap"])
     throttling = dict(line.split() for line in (cpu.path / "cpu.stat").read_text().splitlines())
     status = Path(f"/proc/{jvm.process.pid}/status").read_text()
     return {**beans, "all_allocated": sum(beans["allocated"].values()), "cgroup_used": memory.used(),
@@ -227,7 +239,8 @@ def cases():
 def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, workload):
     exporters = {"with tracing": Exporter(spawn, FAVOURED), "without": Exporter(spawn, [*FAVOURED, *NO_TRACING])}
     readings = {right: [] for right in exporters}
-    flags = ["-Xms64m", "-Xmx192m", "-XX:MaxMetaspaceSize=200m", "-XX:TieredStopAtLevel=1"]
+    # Serial resizes its heap inside the pause of its log, but after the one that its beans and counters time.
+    flags = [f"-Xms{192 if collector == 'Serial' else 64}m", "-Xmx192m", "-XX:MaxMetaspaceSize=200m", "-XX:TieredStopAtLevel=1"]
     with new_cgroup() as cpu, memory_cgroup(MEMORY_LIMIT) as memory:
         cpu.set_quota(QUOTA)
         load = workload(spawn, tmp_path, version, collector, flags, [*memory.prefix, *FAVOURED])

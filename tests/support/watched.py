@@ -19,6 +19,20 @@ NO_TRACING = ["setpriv", "--bounding-set", "-sys_ptrace,-sys_admin,-perfmon"]
 FAVOURED = ["nice", "-n", "-20"] if os.geteuid() == 0 else []
 
 
+def settle(pid):
+    """Waits until no collection has run for longer than the JVM takes to sample its own counters."""
+    last = {}
+
+    def is_quiet():
+        now = counters(pid)
+        state = (now["sun.gc.cause"], [value for name, value in now.items() if name.endswith(".invocations")])
+        if last.get("state") != state:
+            last.update(state=state, since=time.monotonic())
+        return state[0] == "No GC" and time.monotonic() - last["since"] > 0.25
+
+    wait_until(is_quiet, "the collector to rest")
+
+
 class Oracles:
     """Start the JVM with `flags`, and set `process`. After end(), `pauses` and `safepoints` are the log's."""
 
@@ -29,17 +43,7 @@ class Oracles:
         self.process = self.pauses = self.safepoints = None
 
     def settle(self):
-        """Waits until no collection has run for longer than the JVM takes to sample its own counters."""
-        last = {}
-
-        def is_quiet():
-            now = counters(self.process.pid)
-            state = (now["sun.gc.cause"], [value for name, value in now.items() if name.endswith(".invocations")])
-            if last.get("state") != state:
-                last.update(state=state, since=time.monotonic())
-            return state[0] == "No GC" and time.monotonic() - last["since"] > 0.25
-
-        wait_until(is_quiet, "the collector to rest")
+        settle(self.process.pid)
 
     def end(self):
         self.beans.end(self.process)

@@ -1,4 +1,5 @@
 executable('fleet', 'fleet.cpp', dependencies: perfdata_internal)
+shared_module('rename_threads', 'rename_threads.c', override_options: ['b_sanitize=none'])
 subdir('host')
 if mono_headers.found()
   shared_module('mono-profiler-clock', 'mono_collecting_clock.c', dependencies: mono_headers)

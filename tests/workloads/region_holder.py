@@ -28,6 +28,9 @@ def obey():
         reply = "done"
         if line == "exec\n":
             os.execvp("sleep", ["sleep", "600"])
+        elif line == "exec again\n":
+            print("again", flush=True)
+            os.execv(sys.executable, sys.orig_argv)
         elif line == "fork\n":
             readable, writable = os.pipe()
             if (reply := os.fork()) == 0:

@@ -84,6 +84,8 @@ public:
         }
     }
 
+    std::vector<Pause> take_last_pauses() override { return pauses_.take(); }
+
     [[nodiscard]] std::optional<std::chrono::nanoseconds> follow_period() const override {
         const bool is_needed = wanted_.memory || wanted_.pauses || (wanted_.cpu && jvm_.has(GcFamily::zgc));
         return is_needed ? std::optional{pace_.period()} : std::nullopt;
@@ -150,7 +152,10 @@ private:
             live = read_live_sizes(process.memory(), *fields_, jvm_);
             memory.allocated = thread_allocation_.read(process, *fields_, counters);
         }
-        if (!memory.allocated && !jvm_.has(GcFamily::shenandoah)) {
+        // JDK 8 counts each buffer at the size that was asked for, and its G1 often gives far less.
+        const bool counts_buffers =
+            !jvm_.has(GcFamily::shenandoah) && !(jvm_.has(GcFamily::g1) && jvm_.version <= 8);
+        if (!memory.allocated && counts_buffers) {
             memory.allocated = buffer_allocation_.total();
         }
         read_heap_pools(counters, jvm_, live, memory);

@@ -133,37 +133,27 @@ WallTime PauseTracker::wall_time_of(Seconds moment) const {
 std::optional<Pause> PauseTracker::other_safepoints(const StopClocks& clocks, const NewPauses& ended,
                                                     bool is_at_safepoint, const Look& look) {
     for (const Pause& pause : ended.pauses) {
-        open_span_.pauses += pause.count;
-        open_span_.paused += pause.length.value;
+        uncounted_pauses_ += pause.count;
+        uncounted_pause_time_ += pause.length.value;
     }
     if (!clocks.safepoints || is_at_safepoint || clocks.pause_began()) {
         return std::nullopt;
     }
-    const auto before = std::exchange(counted_safepoints_, clocks.safepoints);
-    Span span = std::exchange(open_span_, {});
-    if (!before) {
-        return std::nullopt;
-    }
-    span.safepoints = clocks.safepoints->begun - before->begun;
-    span.stopped = clocks.safepoints->stopped - before->stopped;
-    span.end = look.wall_time;
-
-    // Time without a new safepoint is that of one which the span before had only begun.
-    if (held_span_ && span.safepoints == 0 && span.stopped > 0s) {
-        held_span_ = {held_span_->safepoints, held_span_->pauses + span.pauses,
-                      held_span_->stopped + span.stopped, held_span_->paused + span.paused, span.end};
-        return std::nullopt;
-    }
-    const auto settled = std::exchange(held_span_, span);
-    if (!settled || settled->safepoints <= settled->pauses || settled->stopped <= settled->paused) {
+    const SafepointClock before =
+        std::exchange(counted_safepoints_, clocks.safepoints).value_or(*clocks.safepoints);
+    const std::int64_t pauses = std::exchange(uncounted_pauses_, 0);
+    const Seconds time =
+        clocks.safepoints->stopped - before.stopped - std::exchange(uncounted_pause_time_, {});
+    // Time without a new safepoint is that of one whose beginning was hidden by the end of another.
+    const std::int64_t count = std::max<std::int64_t>(clocks.safepoints->begun - before.begun, 1) - pauses;
+    if (count <= 0 || time <= 0s) {
         return std::nullopt;
     }
     // A collector's safepoint lasts somewhat longer than its pause, and that is left in the difference.
-    return Pause{
-        .kind = PauseKind::safepoint,
-        .end = {settled->end, Bound::upper},
-        .length = {settled->stopped - settled->paused, settled->pauses > 0 ? Bound::upper : Bound::exact},
-        .count = settled->safepoints - settled->pauses};
+    return Pause{.kind = PauseKind::safepoint,
+                 .end = {look.wall_time, Bound::upper},
+                 .length = {time, pauses > 0 ? Bound::upper : Bound::exact},
+                 .count = count};
 }
 
 }  // namespace pdstat::hotspot

@@ -32,8 +32,7 @@ public:
     [[nodiscard]] NewPauses update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks,
                                    const Look& look);
 
-    /// The safepoints that were no pause of the collector's, given after each update(). They are held back
-    /// for one look, which shows whether the last of them had ended.
+    /// The safepoints that were no pause of the collector's, as one line. Call it after each update().
     [[nodiscard]] std::optional<Pause> other_safepoints(const StopClocks& clocks, const NewPauses& ended,
                                                         bool is_at_safepoint, const Look& look);
 
@@ -45,12 +44,6 @@ private:
         /// A reading that seemed half written. It is believed if it is seen again.
         std::optional<CollectorClock> doubted{};
     };
-    /// What has happened between two looks at which the world was running.
-    struct Span {
-        std::int64_t safepoints = 0, pauses = 0;
-        Seconds stopped{}, paused{};
-        WallTime end{};
-    };
 
     void add_pauses(const Seen& before, const CollectorClock& now, std::string_view collector,
                     std::vector<Pause>& pauses) const;
@@ -60,9 +53,10 @@ private:
     WallTime earlier_look_{}, latest_look_{};
     Seconds jvm_clock_{};  // at the latest look
 
+    // As of the latest look at which the world was running, and the pauses since.
     std::optional<SafepointClock> counted_safepoints_;
-    Span open_span_;
-    std::optional<Span> held_span_;
+    std::int64_t uncounted_pauses_ = 0;
+    Seconds uncounted_pause_time_{};
 };
 
 /// What to call the pauses of the collector with that index.

@@ -72,9 +72,13 @@ public:
             report(fmt::format("{} on {} does not count all of its pauses, so those show only as safepoints",
                                sample.description.collector, sample.description.runtime));
         }
+        add(sample.key, sample.pauses.value_or(std::vector<Pause>{}));
+    }
+
+    void add(const ProcessKey& key, const std::vector<Pause>& pauses) {
         std::string lines;
-        for (const Pause& pause : sample.pauses.value_or(std::vector<Pause>{})) {
-            lines += printer_.lines(pause_row(sample.key, pause));
+        for (const Pause& pause : pauses) {
+            lines += printer_.lines(pause_row(key, pause));
             std::pair kind{pause.kind, label_of(pause)};
             kind.second =
                 summaries_.size() < most_summaries || summaries_.contains(kind) ? kind.second : "others";
@@ -121,6 +125,9 @@ void show_pauses(const StreamOptions& options) {
         .names = false, .pauses = true, .watches_for_oom = true, .limits_last = std::chrono::seconds{10}};
     PauseLog log{options.format};
     open_target(options.target, wanted)->play(schedule, [&](const Frame& frame) {
+        for (const Ended& ended : frame.ended) {
+            log.add(ended.key, ended.pauses);
+        }
         for (const Sample& sample : frame.samples) {
             log.add(sample);
         }

@@ -186,22 +186,18 @@ TEST_CASE("a pause that is only half published waits for the next look") {
     CHECK(jvm.pauses_at(140ms) == "1x10 Allocation Failure;");
 }
 
-TEST_CASE("other safepoints are lines of their own, and a slow start of a pause is none") {
+TEST_CASE("other safepoints are lines of their own, once they have ended") {
     MadeUpJvm jvm;
     CHECK(jvm.pauses_at(100ms).empty());
     jvm.begin_safepoint(110);
+    CHECK(jvm.pauses_at(140ms).empty());
     jvm.end_safepoint(150);
-    CHECK(jvm.pauses_at(200ms).empty());
-    CHECK(jvm.pauses_at(300ms) == "1x40 safepoint;");
+    CHECK(jvm.pauses_at(200ms) == "1x40 safepoint;");
 
-    jvm.pause(310, 320);
-    jvm.numbers["sun.rt.safepoints"] += 1;
-    CHECK(jvm.pauses_at(400ms) == "1x10 Allocation Failure;");
-    jvm.numbers["sun.rt.safepoints"] -= 1;
-    jvm.pause(410, 415);
-    std::string later = jvm.pauses_at(500ms);
-    later += jvm.pauses_at(600ms);
-    CHECK(later == "1x5 Allocation Failure;");
+    jvm.pause(210, 220);
+    jvm.begin_safepoint(230);
+    jvm.end_safepoint(260);
+    CHECK(jvm.pauses_at(300ms) == "1x10 Allocation Failure;1x30 safepoint;");
 }
 
 TEST_CASE("the heap in use is unknown where its counters move only at collections") {
