@@ -9,6 +9,7 @@ import pytest
 
 from support import jdks
 from support.hosts import published, skip_if_sanitized
+from support.nodes import find_node
 from support.paths import BUILD, SOURCE
 from support.processes import run, wait_until
 
@@ -35,6 +36,11 @@ def project(tmp_path):
     (tmp_path / "main.c").write_text(listings("c")[0])
     (tmp_path / "main.cpp").write_text(listings("cpp")[0])
     return tmp_path
+
+
+def test_the_tarball_publishes_node(installation, spawn):
+    node = spawn(installation / "bin" / "pdstat", "run", find_node(26), "-e", "process.stdin.resume()")
+    wait_until(lambda: published(node.pid, "sun.gc.name") == "V8")
 
 
 def library_directory(installation):

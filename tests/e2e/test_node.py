@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import urllib.request
 from pathlib import Path
 
 import pytest
 
+from support.hosts import skip_if_sanitized
 from support.jdks import jdk
 from support.nodes import VERSIONS, find_node
 from support.paths import BUILD, PDSTAT, WORKLOADS
@@ -19,6 +21,7 @@ TRACED = re.compile(r"\[\d+:(\w+)(?::\d+)?\] +\d+ ms: (?:Incremental )?(Scavenge
                     r".* ([\d.]+) / [\d.]+ ms")
 # Prints what the program can see of its options.
 REPORT = "console.log(JSON.stringify([process.env.NODE_OPTIONS, process.execArgv.length]))"
+ADDON_FOLDER = BUILD / "collectors" / "node"
 TYPESCRIPT = Path("/usr/share/nodejs/typescript/bin/tsc")
 
 
@@ -140,11 +143,18 @@ def test_a_node_that_refuses_addons_runs_as_without_us(node, tmp_path):
 
 def test_an_addon_that_cannot_be_loaded_is_passed_over(node, tmp_path):
     for file in ("libperfdata-node.so", "register.cjs"):
-        shutil.copy(BUILD / "collectors" / "node" / file, tmp_path)
+        shutil.copy(ADDON_FOLDER / file, tmp_path)
     (tmp_path / "perfdata.node").write_bytes(b"not a library")
     result = run(node, "-e", "console.log(process.env.NODE_OPTIONS)",
                  env={"LD_PRELOAD": str(tmp_path / "libperfdata-node.so")})
     assert (result.stdout, result.stderr) == (f"--require={tmp_path}/register.cjs\n", "")
+
+
+def test_a_host_that_lacks_the_functions_of_v8_is_left_alone():
+    skip_if_sanitized("Python cannot load the addon")
+    script = ("import ctypes, os, sys; print(ctypes.CDLL(sys.argv[1]).napi_register_module_v1(None, 7),"
+              " len(os.listdir('/proc/self/task')))")
+    assert run(sys.executable, "-c", script, ADDON_FOLDER / "perfdata.node").stdout == "7 1\n"
 
 
 def npm_project(folder, node, **scripts):

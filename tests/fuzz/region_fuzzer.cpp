@@ -1,5 +1,5 @@
 // Any bytes are either refused with an Error or give a sound snapshot, also when they replace other bytes
-// under a reader that has indexed those.
+// under a reader that has indexed those. No snapshot breaks the reading of our own writer's figures.
 #include <sys/mman.h>
 #include <unistd.h>
 #include <perfdata/error.hpp>
@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "jstat_like/runtimes/published/published.hpp"
+#include "perfdata/format/names.hpp"
 #include "perfdata/os/file.hpp"
 #include "perfdata/reader/prologue_entries.hpp"
 #include "perfdata/reader/sampler.hpp"
@@ -43,12 +45,35 @@ void sample(perfdata::reader::Sampler& sampler, std::string_view bytes) {
     }
 }
 
+/// Reads the region after one that has had no pause, so that all in its log is new.
+void read_as_published(const perfdata::Snapshot& region) {
+    static const perfdata::Snapshot at_start = [] {
+        testing::RegionBuilder builder;
+        builder.add(perfdata::names::frequency, 1);
+        for (const auto name :
+             {perfdata::names::generation, perfdata::names::pause_count, perfdata::names::pause_time}) {
+            builder.add(name, 0);
+        }
+        return testing::parse_region(builder.bytes());
+    }();
+    const auto runtime = pdstat::published::recognise(
+        {.region = &at_start}, {.cpu = true, .memory = true, .pauses = true, .activity = true});
+    for (const perfdata::Snapshot* each : {&at_start, &region}) {
+        pdstat::Sample figures;
+        runtime->read({.pid = 1, .region = each}, figures);
+    }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view bytes{reinterpret_cast<const char*>(data), size};
-    succeeds([&] { require(testing::is_sound(testing::parse_region(bytes))); });
+    succeeds([&] {
+        const perfdata::Snapshot region = testing::parse_region(bytes);
+        require(testing::is_sound(region));
+        read_as_published(region);
+    });
     perfdata::reader::Sampler sampler;
     sample(sampler, bytes.substr(0, size / 2));
     sample(sampler, bytes.substr(size / 2));

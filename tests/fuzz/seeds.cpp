@@ -24,6 +24,21 @@ std::string region(perfdata::format::ByteOrder order) {
     return builder.bytes() + std::string(32, '\0');
 }
 
+std::string region_of_hooks() {
+    testing::RegionBuilder builder;
+    for (const auto* name :
+         {"perfdata.generation", "sun.os.hrt.frequency", "sun.os.hrt.ticks", "sun.rt.createVmBeginTime",
+          "sun.gc.pause.count", "sun.gc.pause.time", "sun.gc.collector.1.invocations",
+          "sun.gc.collector.1.time", "sun.gc.space.code.used", "sun.gc.space.code.capacity",
+          "sun.gc.heap.allocated", "sun.gc.used_is_as_of_last_collection", "sun.inherited.sun.gc.pause.count",
+          "app.h.sum", "app.h.le.1", "app.h.le.5", "app.h.count", "app.h.histogram_bounds"}) {
+        builder.add(name, 2);
+    }
+    builder.add_text("sun.gc.space.code.area", "old");
+    builder.add_text("sun.gc.pause.log.0", "1,1,2,1000000,2000, 2,1,2,3000000,4000,5000");
+    return builder.bytes();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -36,6 +51,7 @@ int main(int argc, char** argv) try {
     const std::string big = region(perfdata::format::ByteOrder::big);
     write(folder / "region/little", little + little);
     write(folder / "region/mixed", big + little);
+    write(folder / "region/hooks", region_of_hooks());
     write(folder / "symbols/glibc", testing::LibraryImage{{}}.bytes());
     write(folder / "symbols/musl", testing::LibraryImage{{.gnu_hash = false, .relocated = false}}.bytes());
     return 0;

@@ -1,6 +1,7 @@
 executable(
   'pdstat_test',
-  'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'series.cpp', 'table.cpp',
+  'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'published.cpp',
+  'series.cpp', 'table.cpp',
   'text.cpp', 'threads.cpp', 'top.cpp',
   dependencies: [doctest_main, pdstat_internal],
 )
