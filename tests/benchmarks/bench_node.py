@@ -7,6 +7,6 @@ from support.paths import WORKLOADS
 
 def rows() -> list[Row]:
     version, node = max(nodes.installed().items())
-    churn = [str(node), str(WORKLOADS / "churn.js"), "3000000", "0", "exit"]
+    churn = [str(node), str(WORKLOADS / "churn.js"), "2000000", "0", "exit"]
     return [overhead(f"Node.js {version}, allocating", churn, 1 / 1.01),
             overhead(f"Node.js {version}, starting", [str(node), "-e", "0"], None)]

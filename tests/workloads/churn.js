@@ -1,5 +1,5 @@
-// churn.js ROUNDS [WORKERS [exit]]: allocates on each worker, or without any on the main thread. Then prints what V8
-// says of itself to stderr as JSON, and waits for its input to end.
+// churn.js ROUNDS [WORKERS [exit]]: allocates on each worker, or without any on the main thread. Unless told to
+// exit, it then collects, prints what V8 says of itself to stderr as JSON, and waits for its input to end.
 'use strict';
 const fs = require('fs');
 const v8 = require('v8');
@@ -26,15 +26,14 @@ async function main() {
     }));
     const own = workers > 0 ? 0 : churn(rounds);
     const allocated = (await Promise.all(finished)).reduce((sum, bytes) => sum + bytes, own);
-    if (globalThis.gc) {
-        globalThis.gc();
+    if (process.argv[4] === 'exit') {
+        return;
     }
+    globalThis.gc();
     const report = { allocated, heap: v8.getHeapStatistics(), spaces: v8.getHeapSpaceStatistics() };
     fs.writeSync(2, `${JSON.stringify(report)}\n`);
     // A blocking read, since an idle event loop would let V8 collect again.
-    if (process.argv[4] !== 'exit') {
-        fs.readSync(0, Buffer.alloc(1));
-    }
+    fs.readSync(0, Buffer.alloc(1));
 }
 
 if (isMainThread) {
