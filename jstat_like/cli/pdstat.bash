@@ -11,13 +11,13 @@ _pdstat_offer() {
     done
 }
 
-# Offers pids, and with "names" also the names that are safe to put on a command line.
+# Offers pids, and the names that are safe to put on a command line.
 _pdstat_offer_targets() {
     local pid name
     while read -r pid name; do
         if [[ $pid =~ ^[0-9]+$ ]]; then
             _pdstat_offer "$pid"
-            if [[ $1 == names && $name =~ ^[[:alnum:]_][[:alnum:]_.-]*$ ]]; then
+            if [[ $name =~ ^[[:alnum:]_][[:alnum:]_.-]*$ ]]; then
                 _pdstat_offer "$name"
             fi
         fi
@@ -29,7 +29,7 @@ _pdstat() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         mapfile -t words < <("${COMP_WORDS[0]}" -options 2>/dev/null)
-        _pdstat_offer ps top cpu dump save run serve "${words[@]}" -snap -list -name -options --help --version
+        _pdstat_offer ps top cpu heap pauses dump save run serve "${words[@]}" -snap -list -name -options --help --version
     elif [[ $command == run && $previous == -- ]]; then
         mapfile -t COMPREPLY < <(compgen -c -- "$current")
     elif [[ $current == -* && $command == -* ]]; then
@@ -39,9 +39,9 @@ _pdstat() {
             sed -nE 's/^  (-[[:alpha:]],)?(--?[[:alpha:]][[:alnum:]-]*).*/\2/p')
         _pdstat_offer "${words[@]}"
     elif [[ $previous == -* && $command == -* ]]; then
-        _pdstat_offer_targets pids
-    elif [[ $command =~ ^(cpu|dump|save)$ && ($previous == "$command" || $previous == -*) ]]; then
-        _pdstat_offer_targets names
+        _pdstat_offer_targets
+    elif [[ $command =~ ^(cpu|heap|pauses|dump|save)$ && ($previous == "$command" || $previous == -*) ]]; then
+        _pdstat_offer_targets
     fi
 }
 

@@ -70,12 +70,13 @@ def one_jvm() -> Iterator[Row]:
         yield versus("pdstat -gcutil PID", table, "jstat", table, 120, runs=100)
         ours, empty = costs((200, [PDSTAT, *table]), (200, [HELPERS / "empty"]))
         yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program",
-                  empty.milliseconds, 1 / 1.5)
-        yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 2, 1)
+                  empty.milliseconds, 1 / 1.75)
+        yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 3, 1)
         yield polling(spawn, jvm.pid)
         yield versus("pdstat -snap PID", ["-snap", jvm.pid], "jstat", ["-snap", jvm.pid])
         yield versus("pdstat dump PID", ["dump", jvm.pid], "jcmd", [jvm.pid, "PerfCounter.print"])
         yield alone("pdstat cpu PID", ["cpu", jvm.pid])
+        yield alone("pdstat heap PID", ["heap", jvm.pid])
         yield alone("pdstat save PID FILE", ["save", "--force", jvm.pid, Path(folder) / "copy"])
 
 

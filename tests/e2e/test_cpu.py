@@ -35,8 +35,10 @@ def test_json_has_the_documented_members(busy):
     rows = [json.loads(line) for line in pdstat("cpu", "--json", busy.pid, "100ms", 3).stdout.splitlines()]
     assert len(rows) == 3
     for row in rows:
-        assert row.keys() - {"bounds"} == {"pid", "time", "cpu_seconds", "pause_seconds", "pause_is_upper_bound",
-                                           "pause_in_progress", "stopped_seconds", "throttled_seconds", "cpu_limit",
+        assert row.keys() - {"bounds"} == {"pid", "time", "cpu_seconds", "pause_seconds",
+                                           "pause_is_upper_bound",
+                                           "pause_in_progress", "stopped_seconds", "throttled_seconds",
+                                           "cpu_limit",
                                            *RATIOS}
         assert row["pid"] == busy.pid and before - 0.001 <= row["time"] <= time.time()
         assert row["stopped_seconds"] >= row["pause_seconds"] > 0
@@ -56,7 +58,8 @@ def test_ratios_cover_the_last_interval(busy):
 def test_the_table_is_aligned(busy):
     banner, header, *rows = pdstat("cpu", busy.pid, "50ms", 3).stdout.splitlines()
     assert "CPU seconds" in banner and len(rows) == 3
-    assert header.split()[:12] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "STOP%", "STARVE%",
+    assert header.split()[:12] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "STOP%",
+                                   "STARVE%",
                                    "THROTTLED", "process", "gc"]
     assert {len(line) for line in [banner, *rows]} == {len(header)}
     assert {len(row.split()) for row in rows} == {len(header.split())}
@@ -118,7 +121,8 @@ def test_gc_cpu_is_unknown_where_the_workers_have_no_names(spawn):
     service.ask("gc")
     row = cpu_row(service.pid)
     assert row["cpu_seconds"]["vm"] > 0
-    assert row["cpu_seconds"]["gc"] is row["cpu_seconds"]["gc_parallel_workers"] is row["gc_cpu_ratio"] is None
+    assert row["cpu_seconds"]["gc"] is row["cpu_seconds"]["gc_parallel_workers"] is None
+    assert row["gc_cpu_ratio"] is None
 
 
 def test_the_shortened_thread_names_of_jdk_26_are_known(spawn):
@@ -241,7 +245,8 @@ def test_a_privileged_pod_beside_ours_has_its_limit(spawn):
         app.set_quota(0.25)
         target = hold(spawn, named("Privileged"))
         app.add(target.pid)
-        reader = ["sh", "-c", f'echo $$ >{ours.path}/cgroup.procs; exec "$@"', "sh", "unshare", "--cgroup", "--mount",
+        reader = ["sh", "-c", f'echo $$ >{ours.path}/cgroup.procs; exec "$@"', "sh", "unshare", "--cgroup",
+                  "--mount",
                   "sh", "-c", 'umount --lazy /sys/fs/cgroup && exec "$@"', "sh"]
         assert "/../../pod/app" in run(*reader, "cat", f"/proc/{target.pid}/cgroup").stdout
         assert json.loads(run(*reader, PDSTAT, "cpu", "--json", target.pid).stdout)["cpu_limit"] == 0.25
@@ -249,7 +254,8 @@ def test_a_privileged_pod_beside_ours_has_its_limit(spawn):
 
 def test_a_stream_follows_its_target_into_another_program(spawn):
     def paused_for(seconds):
-        return named("Program", **{"sun.gc.policy.name": "Copy:MSC", "sun.gc.collector.0.time": seconds * 10**9})
+        return named("Program",
+                     **{"sun.gc.policy.name": "Copy:MSC", "sun.gc.collector.0.time": seconds * 10**9})
 
     target = hold(spawn, paused_for(50))
     stream = CpuStream(spawn, target.pid, "20ms")

@@ -98,8 +98,8 @@ def test_groups_match_the_counters_of_jdk_25(spawn, collector):
     assert {group: ours[group] for group in theirs} == pytest.approx(theirs, rel=0.02, abs=0.02)
 
 
-@pytest.mark.parametrize("version", [pytest.param(version, marks=() if version in (8, 25) else pytest.mark.slow)
-                                     for version in jdks.VERSIONS])
+@pytest.mark.parametrize("version", [
+    8, *(pytest.param(one, marks=pytest.mark.slow) for one in (11, 17, 21)), 25])
 def test_stopped_time_holds_the_wait_for_a_slow_thread(spawn, tmp_path, version):
     log = tmp_path / "gc.log"
     jvm = spawn(*jdks.jdk(version).java("SlowSafepoint", 1, flags=["-XX:+UseParallelGC", "-Xmx64m", "-Xbatch",
@@ -108,7 +108,8 @@ def test_stopped_time_holds_the_wait_for_a_slow_thread(spawn, tmp_path, version)
     row = cpu_row(jvm.pid)
     jvm.stdin.close()
     assert jvm.wait() == 0
-    assert row["stopped_seconds"] == pytest.approx(sum(stop.seconds for stop in gc_log.safepoints(version, log)),
+    assert row["stopped_seconds"] == pytest.approx(sum(stop.seconds
+                                                       for stop in gc_log.safepoints(version, log)),
                                                    rel=0.02, abs=0.005)
     assert row["stopped_seconds"] > 0.2 and row["stopped_seconds"] > 2 * row["pause_seconds"]
 
@@ -120,7 +121,8 @@ def test_stopped_time_holds_a_heap_dump(spawn, tmp_path):
     run(jdks.jdk(17).tool("jcmd"), service.pid, "GC.heap_dump", "-all", tmp_path / "dump")
     row = cpu_row(service.pid)
     dump, = (stop.seconds for stop in gc_log.safepoints(17, log) if stop.name == "HeapDumper")
-    assert row["stopped_seconds"] - row["pause_seconds"] == pytest.approx(dump, rel=0.02, abs=0.005) and dump > 0.02
+    assert row["stopped_seconds"] - row["pause_seconds"] == pytest.approx(dump, rel=0.02,
+                                                                          abs=0.005) and dump > 0.02
 
 
 def longest_run(rows, grows):

@@ -44,7 +44,8 @@ def test_allocation_is_the_threads_own_count(spawn, tmp_path, version, collector
     assert stream.rows[-1]["allocated_bytes"] == pytest.approx(allocated(jvm), rel=0.05)
     by_rates = sum(row["allocated_bytes_per_second"] * (row["time"] - earlier["time"])
                    for earlier, row in zip(stream.rows, stream.rows[1:]))
-    assert by_rates == pytest.approx(stream.rows[-1]["allocated_bytes"] - stream.rows[0]["allocated_bytes"], rel=0.05)
+    assert by_rates == pytest.approx(stream.rows[-1]["allocated_bytes"] - stream.rows[0]["allocated_bytes"],
+                                     rel=0.05)
 
 
 @pytest.mark.root
@@ -79,8 +80,9 @@ def test_promotion_and_the_live_set_are_the_logs(spawn, tmp_path, version, colle
     jvm.settle()
     live = stream.fresh()
     jvm.end()
-    before_full = jvm.pauses[:-2] if collector == "Parallel" and jvm.pauses[-2].cause == "System.gc()" else jvm.pauses[:-1]
-    assert promoted["promoted_bytes"] == pytest.approx(sum(pause.old_growth for pause in before_full), rel=0.1)
+    before_full = [pause for pause in jvm.pauses if pause.cause != "System.gc()"]
+    assert promoted["promoted_bytes"] == pytest.approx(sum(pause.old_growth for pause in before_full),
+                                                       rel=0.1)
     assert promoted["bounds"]["promoted_bytes"] == "estimate" and promoted["promoted_bytes"] > 40 * MIB
     assert jvm.pauses[-1].kind == "full"
     assert live["live_bytes"] == pytest.approx(jvm.pauses[-1].heap_after, rel=0.1)
@@ -89,11 +91,13 @@ def test_promotion_and_the_live_set_are_the_logs(spawn, tmp_path, version, colle
 @pytest.mark.parametrize("version, collector", jdks.matrix([(version, "G1") for version in (11, 17, 21, 25)]))
 def test_g1_gives_a_bound_on_the_live_set_without_a_full_collection(spawn, tmp_path, version, collector):
     jvm = start_allocator(spawn, tmp_path, version, collector, "-Xms128m", "-Xmx128m", "-Xmn20m",
-                          "-XX:MaxTenuringThreshold=0", "-XX:InitiatingHeapOccupancyPercent=40", "-XX:-G1UseAdaptiveIHOP")
+                          "-XX:MaxTenuringThreshold=0", "-XX:InitiatingHeapOccupancyPercent=40",
+                          "-XX:-G1UseAdaptiveIHOP")
     stream = heap_stream(spawn, jvm)
     jvm.process.ask("keep 40 1000")
     jvm.process.ask("go 300 1000")
-    wait_until(lambda: counters(jvm.process.pid)["sun.gc.collector.2.invocations"] >= 6, "three cycles", timeout=90)
+    wait_until(lambda: counters(jvm.process.pid)["sun.gc.collector.2.invocations"] >= 6, "three cycles",
+               timeout=90)
     jvm.process.ask("hold")
     jvm.settle()
     row = stream.fresh()

@@ -28,7 +28,8 @@ def described(pid):
 
 def names_in_every_view(spawn, pid):
     """The name in ps, top and serve, which must agree."""
-    top = next(row for row in map(json.loads, pdstat("top", "--json").stdout.splitlines()) if row["pid"] == pid)
+    top = next(row for row in map(json.loads, pdstat("top", "--json").stdout.splitlines())
+               if row["pid"] == pid)
     (labels, _), = Exporter(spawn).scrape().find("perfdata_process_info", pid=pid)
     assert described(pid)["name"] == top["name"] == labels["name"]
     return labels["name"]
@@ -90,17 +91,20 @@ def test_an_unpacked_spring_boot_application_is_named_by_its_manifest(spawn, tmp
     (tmp_path / "META-INF").mkdir()
     (tmp_path / "META-INF" / "MANIFEST.MF").write_bytes(
         b"Main-Class: x\r\nStart-Class: com.example.Or\r\n ders\r\nSpring-Boot-Version: 3\r\n")
-    assert launcher(spawn, tmp_path, "org.springframework.boot.loader.launch.JarLauncher") == "com.example.Orders"
+    assert launcher(spawn, tmp_path,
+                    "org.springframework.boot.loader.launch.JarLauncher") == "com.example.Orders"
 
 
 def test_jruby_is_named_by_its_script(spawn, tmp_path):
     for name in "worker.rb", "setup.rb":
         (tmp_path / name).touch()
-    assert launcher(spawn, tmp_path, "org.jruby.Main", arguments=["-r", "setup.rb", "worker.rb", "s3cret"]) == "worker.rb"
+    assert launcher(spawn, tmp_path, "org.jruby.Main",
+                    arguments=["-r", "setup.rb", "worker.rb", "s3cret"]) == "worker.rb"
 
 
 def test_jetty_is_named_by_its_base(spawn, tmp_path):
-    assert launcher(spawn, tmp_path, "org.eclipse.jetty.xml.XmlConfiguration", "-Djetty.base=/srv/wiki/") == "wiki"
+    assert launcher(spawn, tmp_path, "org.eclipse.jetty.xml.XmlConfiguration",
+                    "-Djetty.base=/srv/wiki/") == "wiki"
 
 
 def test_the_first_source_of_a_service_name_wins(spawn):
@@ -154,8 +158,9 @@ def test_every_command_takes_every_form_of_target(spawn, tmp_path):
     jvm = idle(spawn, "-Dapp.name=myapp")
     pdstat("save", "myapp", tmp_path / "saved")
     thread = max(map(int, os.listdir(f"/proc/{jvm.pid}/task")))
-    for target in jvm.pid, f"local://{jvm.pid}", thread, "Idle", "myapp", "./saved", "saved", (tmp_path / "saved").as_uri():
-        expected = None if "saved" in str(target) else jvm.pid
+    files = "./saved", "saved", (tmp_path / "saved").as_uri()
+    for target in jvm.pid, f"local://{jvm.pid}", thread, "Idle", "myapp", *files:
+        expected = None if target in files else jvm.pid
         for view in "cpu", "heap", "dump":
             assert json.loads(pdstat(view, "--json", target, cwd=tmp_path).stdout)["pid"] == expected
         for table in "-gcutil", "gcutil":
@@ -186,7 +191,8 @@ def test_help_is_a_command():
 
 def test_ps_as_csv(spawn):
     pid = hold(spawn, named("=cmd a,b")).pid
-    row, = (row for row in csv.DictReader(pdstat("ps", "--csv").stdout.splitlines()) if row["pid"] == str(pid))
+    row, = (row for row in csv.DictReader(pdstat("ps", "--csv").stdout.splitlines())
+            if row["pid"] == str(pid))
     assert (row["name"], row["arguments"], row["runtime"], row["error"]) == ("'=cmd", "a,b", "Java", "")
 
 
@@ -195,10 +201,13 @@ def test_ps_as_csv(spawn):
 def test_a_target_whose_tmp_hangs_gets_one_line_and_is_not_taken_for_its_twin(spawn):
     if not os.path.exists("/dev/fuse"):
         pytest.skip("needs /dev/fuse")
-    healthy, hanging, lonely = (hold(spawn, named(name), "unshare", "--mount") for name in ("Twin", "Twin", "Lonely"))
+    healthy, hanging, lonely = (hold(spawn, named(name), "unshare", "--mount")
+                                for name in ("Twin", "Twin", "Lonely"))
     assert hanging.ask("hang tmp") == lonely.ask("hang tmp") == "done"
-    reader = ["env", "ASAN_OPTIONS=detect_leaks=0", *FAVOURED, PDSTAT]  # LeakSanitizer would wait for the blocked thread
-    for command, target in ("cpu", hanging.pid), ("dump", hanging.pid), ("-gcutil", hanging.pid), ("heap", "Lonely"):
+    reader = ["env", "ASAN_OPTIONS=detect_leaks=0", *FAVOURED,
+              PDSTAT]  # LeakSanitizer would wait for the blocked thread
+    for command, target in ("cpu", hanging.pid), ("dump", hanging.pid), ("-gcutil", hanging.pid), ("heap",
+                                                                                                   "Lonely"):
         began = time.monotonic()
         assert "blocks" in refusal(run(*reader, command, target, check=False))
         assert time.monotonic() - began < 2

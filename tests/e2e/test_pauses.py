@@ -32,7 +32,7 @@ def collections(jvm):
 
 
 def watch(spawn, jvm, command, count):
-    """The lines, the log's pauses of the same time and the standard error, for that many pauses under a load."""
+    """The lines, the log's pauses of the same time, and standard error, for that many pauses."""
     jvm.process.ask("keep 12 1000")
     jvm.beans.read()  # which allocates much the first time
     stream = follow(spawn, jvm)
@@ -60,7 +60,8 @@ def in_step_with(log, lines):
 
 def kind_of(line):
     name = line["collector"]
-    return "cycle" if re.search("Concurrent|phases", name) else "full" if re.search("Old|MarkSweep", name) else "young"
+    return "cycle" if re.search("Concurrent|phases", name) else "full" if re.search("Old|MarkSweep",
+                                                                                    name) else "young"
 
 
 @pytest.mark.quiet
@@ -69,13 +70,15 @@ def kind_of(line):
     for pair in STOP_THE_WORLD])
 def test_each_pause_is_a_line_as_in_the_log(spawn, tmp_path, version, collector):
     # Eden is about 8 MiB, so some 18 collections a second.
-    jvm = start_allocator(spawn, tmp_path, version, collector, "-Xms48m", "-Xmx48m", "-Xmn10m", "-XX:SurvivorRatio=8",
+    jvm = start_allocator(spawn, tmp_path, version, collector, "-Xms48m", "-Xmx48m", "-Xmn10m",
+                          "-XX:SurvivorRatio=8",
                           "-XX:-UseAdaptiveSizePolicy")
     rows, log, _ = watch(spawn, jvm, "go 140 1000", 110)
     lines = [row for row in rows if row["kind"] == "gc"]
     counted = [pause for pause in log if (version, pause.kind) != (8, "cycle")]
     pairs = [pair for kind in ("young", "full", "cycle") for pair in in_step_with(
-        [pause for pause in counted if pause.kind == kind], [line for line in lines if kind_of(line) == kind])]
+        [pause for pause in counted if pause.kind == kind],
+        [line for line in lines if kind_of(line) == kind])]
     assert {"young", "full"} <= {pause.kind for pause in counted}
 
     first_burst_ends = lines[0]["time"] + 0.5
@@ -162,7 +165,8 @@ def test_what_has_no_pauses_to_follow_is_refused(collecting, tmp_path):
 
 
 @pytest.mark.root
-@pytest.mark.parametrize("view", [["pauses"], ["cpu", "100ms"], ["heap", "100ms"]], ids=lambda words: words[0])
+@pytest.mark.parametrize("view", [["pauses"], ["cpu", "100ms"], ["heap", "100ms"]],
+                         ids=lambda words: words[0])
 @pytest.mark.parametrize("runs_out", [True, False])
 def test_a_stream_says_whether_an_oom_kill_ended_its_target(spawn, tmp_path, view, runs_out):
     with memory_cgroup(128 * MIB) as cgroup:

@@ -19,7 +19,7 @@ from support.regions import FREQUENCY, hold, named, refusal, refused, region, sa
 pytestmark = pytest.mark.sanitized
 
 HOSTILE = b"=cmd|\x1b[2J\x07\r\n\"\\,\xc2\x9b\x9b\xff"
-COMMANDS = ["ps", "top", "cpu", "dump", "save", "run", "serve"]
+COMMANDS = ["ps", "heap", "pauses", "top", "cpu", "dump", "save", "run", "serve"]
 
 
 def on_terminal(*arguments):

@@ -1,7 +1,7 @@
 """Every series of a loaded JVM, against its own management beans, its log and its cgroups.
 
-Each scrape stands between two readings of the oracles, and must lie between them. Sizes in use are compared at
-the moment when the load is held, with eden part full; totals are compared while it runs too.
+Each scrape stands between two readings of the oracles, and must lie between them. Sizes in use are compared
+at the moment when the load is held, with eden part full; totals are compared while it runs too.
 """
 import re
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Reading:
 
 
 class Truth:
-    """The range in which each series of one reading must lie, with its tolerance. None: not comparable now."""
+    """The range in which each series of one reading must lie, with its tolerance; None if none is known."""
 
     def __init__(self, jvm, first, reading):
         self.jvm, self.first, self.reading = jvm, first, reading
@@ -70,9 +70,10 @@ class Truth:
         return (self.oracle(*keys, figure), SIZE) if self.reading.is_held or figure == "max" else None
 
     def logged(self, events, measure, followed=False):
-        """Of the events that had surely ended, and of those that may have begun. With `followed`, only of those
-        since the first scrape."""
-        sure, maybe = (self.first.after["uptime"] + 0.002, self.first.before["uptime"] - 0.002) if followed else (0, 0)
+        """Of the events that had surely ended, and of those that may have begun. With `followed`, only of
+        those since the first scrape."""
+        sure, maybe = (self.first.after["uptime"] + 0.002,
+                       self.first.before["uptime"] - 0.002) if followed else (0, 0)
         return [measure([one for one in events if sure < one.end - one.seconds and one.end <= self.began]),
                 measure([one for one in events if maybe < one.end and one.end - one.seconds <= self.ended])]
 
@@ -80,14 +81,16 @@ class Truth:
         return self.logged(events, lambda some: sum(getattr(one, member) for one in some), followed)
 
     def pause_time(self, measure, followed):
-        """CMS's log leaves out how long a full collection waits, with the world stopped, for the CMS thread."""
+        """CMS's log leaves out how long a full collection waits for the CMS thread."""
         low, high = (self.logged(events, lambda some: measure([0, *(one.seconds for one in some)]), followed)
                      for events in (self.jvm.pauses, self.jvm.safepoints if self.is_cms else self.jvm.pauses))
         return [low[0], high[1]], TIME
 
     def bucket(self, bound):
-        low, _ = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
-        _, high = self.logged(self.jvm.pauses, lambda some: sum(one.seconds < bound * 1.02 + 2e-4 for one in some), True)
+        low, _ = self.logged(self.jvm.pauses,
+                             lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
+        _, high = self.logged(self.jvm.pauses,
+                              lambda some: sum(one.seconds < bound * 1.02 + 2e-4 for one in some), True)
         return [low, high], EXACT
 
     def after_gc(self, wanted, is_whole_heap=False):
@@ -102,7 +105,8 @@ class Truth:
             ran = [bean for name, bean in beans["collectors"].items()
                    if any(bean["after"].values()) and name != "G1 Concurrent GC"]
             last = max(ran, key=lambda bean: bean["last_end"], default={"after": {}})["after"]
-            sizes.append(sum(last.get(name, pool["used"]) for name, pool in beans["pools"].items() if wanted(name, pool)))
+            sizes.append(sum(last.get(name, pool["used"]) for name, pool in beans["pools"].items()
+                             if wanted(name, pool)))
         return sorted(sizes), SIZE
 
     def live(self, bound):
@@ -112,16 +116,19 @@ class Truth:
         full = [one.heap_after for one in collections if one.kind == "full"][-1:]
         return ([min(one.heap_after for one in collections)] if bound or not full else full) * 2, SIZE
 
-    def promoted(self, first_value):
+    def promoted(self, name):
+        first_value = self.first.scrape.value(name, pid=self.jvm.process.pid)
         young = [one for one in self.jvm.pauses if one.kind == "young" and one.old_growth > 0]
-        return [first_value + grown for grown in self.total(young, "old_growth", followed=True)], (0.1, 8 * MIB)
+        return [first_value + grown
+                for grown in self.total(young, "old_growth", followed=True)], (0.1, 8 * MIB)
 
     def expected(self, name, labels, bound):
         pauses, safepoints = self.jvm.pauses, self.jvm.safepoints
         if size := re.fullmatch(r"jvm_memory_(pool_)?(used|committed|max)_bytes", name):
             return self.size(size[2], *(("pools", labels["pool"]) if size[1] else (labels["area"],)))
         return {
-            "process_cpu_seconds_total": lambda: (self.oracle("cpu_seconds"), (0.02, 0.02)),  # the bean's steps
+            "process_cpu_seconds_total": lambda: (self.oracle("cpu_seconds"),
+                                                  (0.02, 0.02)),  # the bean's steps
             "process_resident_memory_bytes": lambda: (self.oracle("resident"), SIZE),
             "process_start_time_seconds": lambda: (self.oracle("started"), (0, 0.005)),
             "process_open_fds": lambda: self.reading.is_held and (self.oracle("open_descriptors"), EXACT),
@@ -140,13 +147,16 @@ class Truth:
             "jvm_gc_pause_duration_seconds_sum": lambda: self.pause_time(sum, followed=True),
             "jvm_gc_pause_duration_seconds_bucket": lambda: self.bucket(float(labels["le"])),
             "jvm_gc_pause_longest_seconds": lambda: self.pause_time(max, followed=True),
-            "jvm_gc_collection_seconds_count": lambda: (self.oracle("collectors", labels["gc"], "count"), EXACT),
-            "jvm_gc_collection_seconds_sum": lambda: (self.oracle("collectors", labels["gc"], "seconds"), TIME),
+            "jvm_gc_collection_seconds_count": lambda: (self.oracle("collectors", labels["gc"], "count"),
+                                                        EXACT),
+            "jvm_gc_collection_seconds_sum": lambda: (self.oracle("collectors", labels["gc"], "seconds"),
+                                                      TIME),
             "jvm_memory_used_after_gc_bytes": lambda: self.after_gc(lambda _, pool: pool["is_heap"], True),
-            "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(lambda pool, _: pool == labels["pool"]),
+            "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(lambda pool,
+                                                                         _: pool == labels["pool"]),
             "jvm_memory_live_bytes": lambda: self.live(bound),
             "jvm_memory_allocated_bytes_total": lambda: (self.oracle("all_allocated"), SIZE),
-            "jvm_memory_promoted_bytes_total": lambda: self.promoted(self.first.scrape.value(name, pid=labels["pid"])),
+            "jvm_memory_promoted_bytes_total": lambda: self.promoted(name),
             "jvm_classes_loaded_total": lambda: (self.oracle("classes_loaded"), EXACT),
             "jvm_classes_unloaded_total": lambda: (self.oracle("classes_unloaded"), EXACT),
             "jvm_classes_currently_loaded": lambda: self.reading.is_held and (self.oracle("classes"), EXACT),
@@ -168,16 +178,18 @@ class Truth:
                     beans["vm_name"], beans["vendor"], beans["version"]]
                 continue
             family = re.sub(r"(duration_seconds)_\w+", r"\1", name)
-            bound = next((marked["bound"] for marked, _ in scrape.find("perfdata_bound_info", pid=labels["pid"])
+            bound = next((marked["bound"]
+                          for marked, _ in scrape.find("perfdata_bound_info", pid=labels["pid"])
                           if marked["metric"] == family and marked.get("pool") == labels.get("pool")), None)
-            if (bound == "estimate" and family != name) or not (expected := self.expected(name, labels, bound)):
+            is_guessed_histogram = bound == "estimate" and family != name
+            if is_guessed_histogram or not (expected := self.expected(name, labels, bound)):
                 continue
             (low, high), (relative, absolute) = expected
             too_low = value < low - max(relative * low, absolute) and bound != "lower"
             too_high = value > high + max(relative * high, absolute) and bound != "upper"
             if too_low or too_high:
-                yield f"{name} {labels.get('pool', labels.get('gc', labels.get('area', labels.get('le', ''))))} " \
-                      f"at {self.began:.2f} s: {value} ({bound or 'exact'}) is not within {low} to {high}"
+                part = "".join(labels.get(key, "") for key in ("pool", "gc", "area", "le"))
+                yield f"{name} {part} at {self.began:.2f} s: {value} ({bound}) is not within {low} to {high}"
 
 
 def read_oracles(jvm, cpu, memory):
@@ -229,7 +241,8 @@ def cases():
     for version, collector in jdks.EVERY_COLLECTOR:
         for workload in LoadedTomcat, LoadedAllocator:
             on_tomcat = (version, collector) in [(8, "Parallel"), (25, "G1"), (25, "ZGC")]
-            is_usual = (version, collector) in jdks.USUAL_COLLECTORS and on_tomcat == (workload is LoadedTomcat)
+            is_usual = (version,
+                        collector) in jdks.USUAL_COLLECTORS and on_tomcat == (workload is LoadedTomcat)
             yield pytest.param(version, collector, workload, marks=() if is_usual else pytest.mark.slow,
                                id=f"{version}-{collector}-{workload.__name__}")
 
@@ -237,10 +250,12 @@ def cases():
 @pytest.mark.root
 @pytest.mark.parametrize("version, collector, workload", cases())
 def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, workload):
-    exporters = {"with tracing": Exporter(spawn, FAVOURED), "without": Exporter(spawn, [*FAVOURED, *NO_TRACING])}
+    exporters = {"with tracing": Exporter(spawn, FAVOURED),
+                 "without": Exporter(spawn, [*FAVOURED, *NO_TRACING])}
     readings = {right: [] for right in exporters}
     # Serial resizes its heap inside the pause of its log, but after the one that its beans and counters time.
-    flags = [f"-Xms{192 if collector == 'Serial' else 64}m", "-Xmx192m", "-XX:MaxMetaspaceSize=200m", "-XX:TieredStopAtLevel=1"]
+    flags = [f"-Xms{192 if collector == 'Serial' else 64}m", "-Xmx192m", "-XX:MaxMetaspaceSize=200m",
+             "-XX:TieredStopAtLevel=1"]
     with new_cgroup() as cpu, memory_cgroup(MEMORY_LIMIT) as memory:
         cpu.set_quota(QUOTA)
         load = workload(spawn, tmp_path, version, collector, flags, [*memory.prefix, *FAVOURED])
@@ -250,11 +265,13 @@ def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, wor
         def read(is_held):
             for right, exporter in exporters.items():
                 before, text = read_oracles(jvm, cpu, memory), exporter.get("/metrics")
-                readings[right].append(Reading(before, Scrape(text.decode()), read_oracles(jvm, cpu, memory), is_held))
+                readings[right].append(Reading(before, Scrape(text.decode()), read_oracles(jvm, cpu, memory),
+                                               is_held))
 
         def allocate(mebibytes):
             enough = read_oracles(jvm, cpu, memory)["all_allocated"] + mebibytes * MIB
-            wait_until(lambda: read_oracles(jvm, cpu, memory)["all_allocated"] > enough, "the load", timeout=90)
+            wait_until(lambda: read_oracles(jvm, cpu, memory)["all_allocated"] > enough, "the load",
+                       timeout=90)
 
         read_oracles(jvm, cpu, memory)  # loads the classes that it needs
         jvm.settle()

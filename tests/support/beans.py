@@ -19,7 +19,8 @@ class Beans:
 
     def _send(self, line):
         if not self._link:
-            port = wait_until(lambda: self._port_file.exists() and self._port_file.read_text(), "the agent's port")
+            port = wait_until(lambda: self._port_file.exists() and self._port_file.read_text(),
+                              "the agent's port")
             with socket.create_connection(("127.0.0.1", int(port)), timeout=60) as connection:
                 self._link = connection.makefile("rw")
         print(line, file=self._link, flush=True)

@@ -36,21 +36,25 @@ def heap_after(text):
 
 def cause_in(text):
     """The last words in brackets that are no kind of pause."""
-    kinds = ("Normal", "Mixed", "Concurrent Start", "Prepare Mixed", "young", "mixed", "initial-mark", "Major")
+    kinds = ("Normal", "Mixed", "Concurrent Start", "Prepare Mixed", "young", "mixed", "initial-mark",
+             "Major")
     words = re.findall(r" \(([A-Za-z][\w .]*(?:\(\))?)\)", text)
-    return next((word for word in reversed(words) if word not in kinds and "Evacuation Failure" not in word), None)
+    return next((word for word in reversed(words) if word not in kinds and "Evacuation Failure" not in word),
+                None)
 
 
 def old_used_on_8(heap):
     """From one of the descriptions of the heap that stand around each pause."""
     if g1 := re.search(r"garbage-first heap.* used (\d+)K.*\n.* young \((\d+)K\)", heap):
         return (int(g1[1]) - int(g1[2])) * 1024
-    return int(re.search(r"(?:tenured generation|ParOldGen|mark-sweep generation).* used (\d+)K", heap)[1]) * 1024
+    return int(re.search(r"(?:tenured generation|ParOldGen|mark-sweep generation).* used (\d+)K",
+                         heap)[1]) * 1024
 
 
 def pauses_on_8(log):
     pauses = []
-    for line in re.finditer(r"^([\d.]+): \[(Full GC|GC)(?! concurrent)(.*?), ([\d.]+) secs\]", log, re.M | re.S):
+    for line in re.finditer(r"^([\d.]+): \[(Full GC|GC)(?! concurrent)(.*?), ([\d.]+) secs\]", log,
+                            re.M | re.S):
         words = line[3]
         in_cycle = re.match(r" (remark|cleanup|\(CMS (Initial|Final))", words)
         kind = "full" if line[2] == "Full GC" else "cycle" if in_cycle else "young"
@@ -77,7 +81,8 @@ def unified_pauses(log):
             # JDK 11 logs a full collection inside the young one that set it off.
             if inner and inner > int(number) and kind == "young":
                 young, full = pauses.pop(), pauses.pop()
-                pauses += [Pause("young", full.end - full.seconds, young.seconds - full.seconds, young.cause), full]
+                pauses += [Pause("young", full.end - full.seconds, young.seconds - full.seconds, young.cause),
+                           full]
             inner = int(number) if kind == "full" else None
     return pauses
 

@@ -15,7 +15,7 @@ from support.processes import counters, wait_until
 
 # As root in a default container. Either of the last two would show the mappings of a process.
 NO_TRACING = ["setpriv", "--bounding-set", "-sys_ptrace,-sys_admin,-perfmon"]
-# The JVM times a pause twice, for its log and for its counters. They agree unless it loses its CPU in between.
+# The JVM times a pause twice, for its log and for its counters. They agree if it keeps its CPU meanwhile.
 FAVOURED = ["nice", "-n", "-20"] if os.geteuid() == 0 else []
 
 
@@ -111,7 +111,8 @@ def memory_cgroup(limit):
     own = dict(line.split(":", 2)[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
     unified = "memory" not in own
     parent = Path("/sys/fs/cgroup" if unified else f"/sys/fs/cgroup/memory{own['memory']}")
-    if not os.access(parent, os.W_OK) or unified and "memory" not in (parent / "cgroup.subtree_control").read_text():
+    if not os.access(parent,
+                     os.W_OK) or unified and "memory" not in (parent / "cgroup.subtree_control").read_text():
         pytest.skip("needs a writable cgroup with the memory controller")
     path = parent / f"perfdata-test-{os.urandom(4).hex()}"
     path.mkdir()

@@ -1,4 +1,4 @@
-"""Starts the JVM of the libjvm.so that its argument names, as a native program would, and idles until stdin closes."""
+"""Starts the JVM of the given libjvm.so, as a native program would, and idles until stdin closes."""
 import ctypes
 import sys
 
