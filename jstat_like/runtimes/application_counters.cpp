@@ -7,13 +7,15 @@
 
 namespace pdstat {
 
-bool is_applications(const perfdata::Entry& entry) {
+bool is_runtimes_name(std::string_view name) {
     using namespace std::string_view_literals;
     constexpr std::array runtime_prefixes{"sun."sv, "java."sv, "com.sun."sv, "jdk."sv,
                                           perfdata::names::publisher_prefix};
-    return !entry.is_text() && std::ranges::none_of(runtime_prefixes, [&](auto prefix) {
-        return entry.name.starts_with(prefix);
-    });
+    return std::ranges::any_of(runtime_prefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
+bool is_applications(const perfdata::Entry& entry) {
+    return !entry.is_text() && !is_runtimes_name(entry.name);
 }
 
 void ApplicationCounters::read(const Counters& counters, ApplicationFigures& figures,

@@ -14,6 +14,9 @@ namespace pdstat {
 /// How many of one process's own counters are taken: the oldest.
 inline constexpr std::size_t most_application_counters = 1000;
 
+/// Whether a name is in one of the runtime's name spaces.
+[[nodiscard]] bool is_runtimes_name(std::string_view name);
+
 /// Whether an entry is a number of the application's own, and not of its runtime's.
 [[nodiscard]] bool is_applications(const perfdata::Entry& entry);
 

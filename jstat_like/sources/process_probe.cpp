@@ -126,6 +126,9 @@ Sample ProcessProbe::sample(HostReadings& host) {
     look.new_threads = threads.new_threads;
     look.has_slept = threads.has_slept;
     program_->read(look, kernel_.cgroups(), sample);
+    if (wanted_.activity && region_) {
+        further_.add_to(sample.application, look, stat_.thread_count, wanted_);
+    }
 
     sample.resources.threads = stat_.thread_count;
     sample.resources.resident = stat_.resident_bytes > 0 ? std::optional{stat_.resident_bytes} : std::nullopt;

@@ -13,6 +13,7 @@
 #include "jstat_like/runtimes/runtime.hpp"
 #include "jstat_like/sample/frame.hpp"
 #include "jstat_like/sample/wanted.hpp"
+#include "jstat_like/sources/further_figures.hpp"
 #include "jstat_like/sources/kernel/kernel_meter.hpp"
 #include "jstat_like/sources/program.hpp"
 #include "perfdata/finder/target.hpp"
@@ -73,6 +74,7 @@ private:
     perfdata::proc::Stat stat_;
     ProcessKey key_;
     std::optional<Program> program_;
+    FurtherFigures further_;
     KernelMeter kernel_;
     Clock::time_point follow_due_ = Clock::time_point::max();
 };

@@ -4,6 +4,7 @@
 #include "jstat_like/sources/guard.hpp"
 #include "jstat_like/sources/pacer.hpp"
 #include "jstat_like/sources/target_word.hpp"
+#include "perfdata/finder/further_regions.hpp"
 
 namespace pdstat {
 namespace {
@@ -27,6 +28,21 @@ const perfdata::Snapshot& RegionStream::sample() {
     }();
     warnings_.check(snapshot);
     return snapshot;
+}
+
+std::vector<perfdata::Snapshot> RegionStream::further_regions() {
+    std::vector<perfdata::Snapshot> snapshots;
+    if (const auto process = pid()) {
+        const HangAlarm alarm{name_};
+        for (perfdata::finder::FurtherRegion& region : perfdata::finder::find_further_regions(*process)) {
+            if (const perfdata::Snapshot* snapshot =
+                    region.sample({.patience = std::chrono::milliseconds{100}})) {
+                warnings_.check(*snapshot);
+                snapshots.push_back(*snapshot);
+            }
+        }
+    }
+    return snapshots;
 }
 
 void RegionStream::play(const Schedule& schedule, const std::function<void(const perfdata::Snapshot&)>& use) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "jstat_like/common/schedule.hpp"
 #include "jstat_like/common/vmid.hpp"
@@ -25,6 +26,9 @@ public:
 
     /// Valid until the next sample. Warns on standard error of stale values. Throws Error.
     [[nodiscard]] const perfdata::Snapshot& sample();
+
+    /// A copy of each of the process's further regions, such as a native library's inside a JVM.
+    [[nodiscard]] std::vector<perfdata::Snapshot> further_regions();
 
     /// Calls `use` with each sample of the schedule, skipping those for which it is too late. Returns early,
     /// saying why, as soon as the target ends after its first sample. Throws OutputClosed as soon as nobody

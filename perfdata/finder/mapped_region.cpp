@@ -96,6 +96,11 @@ std::optional<Access> open_by_address(const View& view, const Mapping& mapping) 
     return pinned && is_mapped_file(*pinned, mapping) ? Access::open(*pinned, path.c_str()) : std::nullopt;
 }
 
+bool has_libjvm(const View& view) {
+    proc::Maps maps{view.thread};
+    return find_libjvm(maps).has_value();
+}
+
 /// `reason` says why the memory is needed.
 Access open_memory(const View& view, std::string_view reason) {
     const proc::Path path{view.thread, "mem"};
@@ -146,7 +151,8 @@ std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps, Reach
             break;
         }
         address = mapping->end;
-        if (const Backing found = backing_of(*mapping, view.pid); found > backing) {
+        if (const Backing found = backing_of(*mapping, view.pid);
+            found > backing && (found != Backing::memfd || !has_libjvm(view))) {
             backing = found;
             best = *mapping;
             path = mapping->path;
@@ -165,6 +171,22 @@ std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps, Reach
         access->select({.start = best.start, .bytes = best.end - best.start});
     }
     return access;
+}
+
+std::vector<Access> open_memfds(const View& view, std::size_t most) {
+    std::vector<Access> memfds;
+    proc::Maps maps{view.thread};
+    for (auto mapping = maps.next(MappingKind::shared_writable, 0); mapping && most > 0;
+         mapping = maps.next(MappingKind::shared_writable, mapping->end)) {
+        if (backing_of(*mapping, view.pid) != Backing::memfd) {
+            continue;
+        }
+        --most;
+        if (auto access = open_by_descriptor(view, *mapping)) {
+            memfds.push_back(std::move(*access));
+        }
+    }
+    return memfds;
 }
 
 std::optional<Access> open_jvm_memory(const View& view, proc::Maps& maps) {

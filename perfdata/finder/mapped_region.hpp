@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "perfdata/finder/location.hpp"
 #include "perfdata/proc/maps.hpp"
@@ -22,9 +23,13 @@ enum class Reach : std::uint8_t {
     through_memory,  ///< It needs the right to trace, and asks nothing of the process's file systems.
 };
 
-/// The region file or memfd that the process itself has mapped for writing. Throws Error if out of reach.
+/// The region file or memfd that the process itself has mapped for writing. In a JVM a memfd does not count,
+/// since it is a native library's. Throws Error if out of reach.
 [[nodiscard]] std::optional<Access> open_mapped_file(const View& view, proc::Maps& maps,
                                                      Reach reach = Reach::any_way);
+
+/// The first regions in memfds that we may open, up to `most`.
+[[nodiscard]] std::vector<Access> open_memfds(const View& view, std::size_t most);
 
 /// Where `libjvm.so` starts.
 [[nodiscard]] std::optional<std::uint64_t> find_libjvm(proc::Maps& maps);

@@ -1,4 +1,4 @@
 library_sources += files(
-  'elf_symbols.cpp', 'file_target.cpp', 'hotspot_memory.cpp', 'location.cpp',
+  'elf_symbols.cpp', 'file_target.cpp', 'further_regions.cpp', 'hotspot_memory.cpp', 'location.cpp',
   'mapped_region.cpp', 'reader.cpp', 'refusals.cpp', 'search.cpp', 'target.cpp', 'temp_files.cpp',
 )

@@ -28,6 +28,19 @@ std::optional<Access> open_without_mappings(pid_t pid, TempFiles& temp_files) {
     return temp.empty() ? std::nullopt : TempFiles{temp}.open(pid);
 }
 
+/// A JVM's region in its memory. If that cannot be had, a region that a native library has opened inside it.
+std::optional<Access> open_jvm_or_guest(const View& view, proc::Maps& maps) {
+    try {
+        return open_jvm_memory(view, maps);
+    } catch (const Error&) {
+        std::vector<Access> guests = open_memfds(view, 1);
+        if (guests.empty()) {
+            throw;
+        }
+        return std::move(guests.front());
+    }
+}
+
 /// Nothing if the thread has no memory: it is the kernel's, or has ended.
 std::optional<Finding> search_through(const View& view, TempFiles& temp_files) {
     proc::Maps maps{view.thread};
@@ -43,7 +56,7 @@ std::optional<Finding> search_through(const View& view, TempFiles& temp_files) {
     }
     // A JVM has threads, and this spares us the libraries of every process that has none.
     if (!access && proc::has_threads(view.pid)) {
-        access = open_jvm_memory(view, maps);
+        access = open_jvm_or_guest(view, maps);
     }
     return Finding{.access = std::move(access)};
 }

@@ -1,4 +1,5 @@
 """Unmodified libgc programs under `pdstat run`, judged by the JDK's tools and by their own figures."""
+import json
 import os
 import re
 import shutil
@@ -146,6 +147,7 @@ def test_markers_that_cannot_be_found_are_owned_up_to(libgc_hosts):
     host = libgc_hosts.start(*hide_threads, env={**with_libgc("8.0"), "GC_MARKERS": "2"})
     collect_and_see(host)
     assert counters(host.pid).get("sun.gc.cpu_time_is_incomplete") == 1
+    assert json.loads(pdstat("cpu", "--json", host.pid).stdout)["cpu_seconds"]["gc"] is None
 
 
 def test_the_capacity_follows_growth_between_collections(libgc_hosts):

@@ -131,6 +131,10 @@ private:
         const bool cpu_is_bound = counters.amount(names::gc_cpu_is_lower_bound) == 1;
         sample.cpu.gc =
             figure_of(gc_cpu_(counters.time(names::gc_cpu)), cpu_is_bound ? Bound::lower : Bound::exact);
+        if (counters.amount(names::gc_cpu_is_incomplete) == 1) {
+            sample.cpu.gc.reset();
+            sample.cpu.pause_workers.reset();
+        }
         const bool has_abandoned = counters.amount(names::pause_abandoned_time) > 0;
         sample.stops.paused = sample.stops.stopped = figure_of(
             paused_(counters.time(names::total_pause_time)), has_abandoned ? Bound::upper : Bound::exact);

@@ -1,4 +1,5 @@
 // With HOST_PLAIN set, this host never touches the library.
+#include <dlfcn.h>
 #include <perfdata/gc.hpp>
 
 #include <atomic>
@@ -86,6 +87,8 @@ std::string subject::answer(const std::string& command, int number) {
             std::this_thread::sleep_for(std::chrono::milliseconds{number});
             return 0;
         });
+    } else if (command == "load-library") {
+        ::dlopen(::secure_getenv("HOST_LIBRARY"), RTLD_LAZY);
     } else if (command == "close-twice") {
         return close_twice();
     } else if (command == "last-counter") {

@@ -1,7 +1,7 @@
 host_main = static_library('host_main', 'host.cpp', include_directories: source_root)
 executable(
   'api_host', 'api_subject.cpp',
-  link_with: host_main, dependencies: perfdata_shared_dep, include_directories: source_root,
+  link_with: host_main, dependencies: [perfdata_shared_dep, dependency('dl')], include_directories: source_root,
 )
 executable('exit_race', 'exit_race.cpp', dependencies: perfdata_static_dep)
 executable('sandbox', 'sandbox.cpp', include_directories: source_root)
