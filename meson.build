@@ -32,12 +32,27 @@ endif
 # Every third-party library of libperfdata is used header-only, so a host needs none of them.
 threads = dependency('threads')
 boost = dependency('boost', include_type: 'system')
-fmt = declare_dependency(
-  dependencies: dependency('fmt', include_type: 'system').partial_dependency(includes: true),
-  compile_args: '-DFMT_HEADER_ONLY',
-)
+found = {'fmt': dependency('fmt', version: '>= 9', include_type: 'system')}
+found += {'spdlog': dependency('spdlog', version: '>= 1.10', include_type: 'system')}
+# The spdlog that we download does not compile against a much later fmt, so then fmt is downloaded too.
+if found['spdlog'].type_name() == 'internal' and found['fmt'].version().version_compare('>= 11')
+  found += {'fmt': subproject('fmt').get_variable('fmt_dep')}
+endif
+if build_tools
+  found += {'libgc': dependency('bdw-gc', include_type: 'system')}
+endif
+# Each one's headers, without the flags that are for its compiled library.
+headers_of = {}
+foreach name, library : found
+  folder = library.get_variable(pkgconfig: 'includedir', default_value: '')
+  headers_of += {name: declare_dependency(
+    dependencies: library.partial_dependency(includes: true),
+    compile_args: folder in ['', '/usr/include'] ? [] : ['-isystem' + folder],
+  )}
+endforeach
+fmt = declare_dependency(dependencies: headers_of['fmt'], compile_args: '-DFMT_HEADER_ONLY')
 spdlog = declare_dependency(
-  dependencies: [fmt, dependency('spdlog', include_type: 'system').partial_dependency(includes: true)],
+  dependencies: [fmt, headers_of['spdlog']],
   # The new namespace keeps a host's own spdlog apart from ours in a static link.
   compile_args: ['-DSPDLOG_FMT_EXTERNAL', '-Dspdlog=perfdata_spdlog'],
 )
@@ -79,7 +94,9 @@ if build_tools
   preload_directory = get_option('libdir') / 'perfdata'
   subdir('collectors/libgc')
   subdir('collectors/node')
-  subdir('jstat_like')
+  if get_option('pdstat') != 'disabled'
+    subdir('jstat_like')
+  endif
 endif
 if get_option('tests')
   subdir('examples')

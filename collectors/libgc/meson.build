@@ -1,4 +1,4 @@
-libgc_headers = dependency('bdw-gc', include_type: 'system').partial_dependency(includes: true)
+libgc_headers = headers_of['libgc']
 preload_exports = meson.current_source_dir() / 'exports.map'
 
 observer_module = shared_library(

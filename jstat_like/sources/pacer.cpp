@@ -12,6 +12,7 @@
 
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/sources/frame_source.hpp"
+#include "perfdata/os/system_calls.hpp"
 
 namespace pdstat {
 namespace {
@@ -31,7 +32,7 @@ perfdata::os::Descriptor catch_ending_signals() {
 }  // namespace
 
 perfdata::os::Descriptor watch_for_end(pid_t pid) {
-    return perfdata::os::Descriptor{static_cast<int>(::syscall(SYS_pidfd_open, pid, 0))};
+    return perfdata::os::Descriptor{static_cast<int>(::syscall(perfdata::os::pidfd_open_call, pid, 0))};
 }
 
 Pacer::Pacer(const Schedule& schedule)

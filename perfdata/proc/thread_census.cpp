@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <ranges>
 
 #include "perfdata/proc/threads.hpp"
 
@@ -31,8 +30,7 @@ std::vector<pid_t> ThreadCensus::newcomers(int tasks) {
     const std::size_t count = looks_++ % looks_between_whole_listings == 0 ? 0 : thread_count(tasks);
     for (std::size_t length = shortest_tail; length < count; length *= 8) {
         const std::vector<Thread> tail = list_from(tasks, count - length);
-        const auto youngest_first = std::views::reverse(known_);
-        const auto anchor = tail.empty() ? known_.rend() : std::ranges::find(youngest_first, tail[0]);
+        const auto anchor = tail.empty() ? known_.rend() : std::find(known_.rbegin(), known_.rend(), tail[0]);
         if (anchor != known_.rend()) {
             return replace_tail(static_cast<std::size_t>(known_.rend() - anchor) - 1, tail);
         }

@@ -1,7 +1,6 @@
 #include "perfdata/writer/memory_home.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -19,11 +18,11 @@ namespace {
 class MemoryHome final : public Home {
 public:
     MemoryHome(int fd, std::size_t size) : Home{fd, size}, fd_{fd} {
-        if (::fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW) != 0) {
+        if (::fcntl(fd, os::add_seals, os::seal_shrink | os::seal_grow) != 0) {
             throw failure_to("seal a memfd");
         }
         // Linux has this seal from 5.1.
-        ::fcntl(fd, F_ADD_SEALS, os::seal_future_write);
+        ::fcntl(fd, os::add_seals, os::seal_future_write);
     }
 
     bool begin_writing(HeldFile& /*held*/) noexcept override { return has_descriptor(); }
@@ -69,13 +68,13 @@ private:
 bool is_new_memfd(int fd) noexcept {
     struct stat file{};
     return ::fstat(fd, &file) == 0 && file.st_size == 0 && file.st_nlink == 0 &&
-           (::fcntl(fd, F_GET_SEALS) & F_SEAL_SEAL) == 0;
+           (::fcntl(fd, os::get_seals) & os::seal_seals) == 0;
 }
 
 /// A host whose standard streams are closed expects its next opens to get their numbers.
 int create_above_standard_streams() {
     const std::string name{format::memfd_name};
-    os::Descriptor created{::memfd_create(name.c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING)};
+    os::Descriptor created{os::create_memfd(name.c_str())};
     const int fd = !created || created.get() > STDERR_FILENO
                        ? created.release()
                        : ::fcntl(created.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.row import Row
-from support.hosts import workload
+from support.hosts import Hosts
 from support.paths import BUILD
-from support.processes import Process, cpu_seconds, run
+from support.processes import cpu_seconds, run, spawner
 
 THREADS = (1, 2, 16)
 LANGUAGES = {"cpp": "C++", "c": "C"}
@@ -91,19 +91,29 @@ def tick_rows() -> list[Row]:
     results = measure("static", "tick", clock="real_time")
     cost = {size: results[f"tick/{size}/manual_time"].nanoseconds / 1000
             for size in (10, 100, 1000, 10_000, 100_000)}
-    rows = [Row(f"tick, {size:,} changed counters", cost[size], "µs") for size in (10, 100)]
-    return rows + [Row(f"tick, {size:,} changed counters", cost[size], "µs", "100 counters, scaled",
-                       cost[100] * size / 100, 1) for size in (1000, 10_000, 100_000)]
+
+    def further(smaller: int, larger: int) -> float:
+        return 1000 * (cost[larger] - cost[smaller]) / (larger - smaller)
+
+    return [*(Row(f"tick, {size:,} changed counters", cost[size], "µs") for size in cost),
+            Row("each further counter, 10,000 to 100,000", further(10_000, 100_000), "ns",
+                "the same, 1,000 to 10,000", further(1000, 10_000), 1 / 1.5)]
 
 
 def idle_row() -> Row:
-    with Process(workload("api_host")) as host:
-        host.read_line()
-        assert host.ask("fill 200") == "ok"
-        before, started = cpu_seconds(host.pid), time.monotonic()
-        time.sleep(10)
-        share = (cpu_seconds(host.pid) - before) / (time.monotonic() - started)
-    return Row("idle region, 200 counters", 100 * share, "% of a core", "budget", 0.1, 1)
+    """Five hosts of each kind run side by side."""
+    with spawner() as spawn:
+        ours = [Hosts("api", spawn).start() for _ in range(5)]
+        floors = [Hosts("api", spawn).start(plain=True) for _ in range(5)]
+        assert all(host.ask("fill 200") == "ok" for host in ours)
+        assert all(host.ask("only-wake 100") == "ok" for host in floors)
+        before, started = {host.pid: cpu_seconds(host.pid) for host in ours + floors}, time.monotonic()
+        time.sleep(20)
+        used, floor = (statistics.median(cpu_seconds(host.pid) - before[host.pid] for host in hosts)
+                       for hosts in (ours, floors))
+        elapsed = time.monotonic() - started
+    return Row("idle region, 200 counters", 100 * used / elapsed, "% of a core", "a thread that only wakes",
+               100 * floor / elapsed, 1 / 1.5)
 
 
 def rows() -> list[Row]:

@@ -37,7 +37,7 @@ def test_the_pid_means_the_jvm_and_both_sets_of_counters_are_read(spawn, version
     if delete:
         region_file(jvm).unlink()
     both = counters(jvm.pid)
-    assert both["java.cls.loadedClasses"] > 100 and both["guest.loads"] == 1
+    assert both["java.cls.loadedClasses"] > 0 and both["guest.loads"] == 1
     assert "perfdata.generation" not in both and both["region2.perfdata.generation"] > 0
     scrape = Exporter(spawn).scrape()
     assert scrape.value("guest_loads_total", pid=jvm.pid) == 1

@@ -3,7 +3,7 @@ pdstat_sources += files(
   'plain_table.cpp', 'process_list.cpp', 'session.cpp', 'styled_text.cpp', 'top.cpp',
 )
 # Its compiler flags would only narrow the feature set that C++ has by default.
-ncurses = dependency('ncursesw', static: not sanitized).partial_dependency(links: true, link_args: true)
+ncurses = dependency('ncursesw', static: pdstat_is_static).partial_dependency(links: true, link_args: true)
 # The headers of ncurses define macros such as `lines`, which a unity build must keep from other files.
 pdstat_dependencies += declare_dependency(
   link_with: static_library(

@@ -212,6 +212,16 @@ std::string enter_own_mount_namespace(int /*unused*/) {
     return outcome_of(::setns(::open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC), CLONE_NEWNS));
 }
 
+/// Starts a thread that does nothing but wake at that period.
+std::string start_waking(int period) {
+    std::thread{[period] {
+        for (;;) {
+            std::this_thread::sleep_for(milliseconds{period});
+        }
+    }}.detach();
+    return "ok";
+}
+
 std::string burn_cpu(int time) {
     for (const auto end = std::clock() + time * (CLOCKS_PER_SEC / 1000); std::clock() < end;) {
     }
@@ -237,6 +247,7 @@ int main() {
         {"count-stolen", count_stolen_descriptors},
         {"unshare", enter_user_namespace},
         {"setns", enter_own_mount_namespace},
+        {"only-wake", start_waking},
         {"burn", burn_cpu},
         {"setuid", [](int user) { return to_string(::setuid(static_cast<uid_t>(user))); }},
         {"exit", [](int status) -> std::string { std::exit(status); }},
