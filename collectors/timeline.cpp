@@ -31,8 +31,10 @@ void Timeline::publish() {
 
 void Timeline::prepare_tick(const Reading& main_heap, CauseId cause, CauseId last_cause) {
     tick_ = main_heap;
-    cause_.set(causes.text_of(cause));
-    last_cause_.set(causes.text_of(last_cause));
+    if (const std::pair shown{cause, last_cause}; std::exchange(shown_causes_, shown) != shown) {
+        cause_.set(causes.text_of(cause));
+        last_cause_.set(causes.text_of(last_cause));
+    }
     if (tick_.ledger.abandoned_time.count() > 0 && !std::exchange(shows_abandoned_time_, true)) {
         readings_.publish_total(names::pause_abandoned_time, tick_.ledger.abandoned_time);
     }

@@ -3,6 +3,8 @@
 #include <perfdata/region.hpp>
 
 #include <chrono>
+#include <optional>
+#include <utility>
 
 #include "collectors/causes.hpp"
 #include "collectors/ledger.hpp"
@@ -44,6 +46,7 @@ private:
     PerfString cause_;
     PerfString last_cause_;
     Reading tick_{};
+    std::optional<std::pair<CauseId, CauseId>> shown_causes_;
     bool shows_abandoned_time_ = false;
 };
 

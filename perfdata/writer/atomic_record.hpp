@@ -26,6 +26,8 @@ public:
 
     explicit AtomicWords(std::size_t size) : size_{size}, words_(size * Copies) { busy_[0] = true; }
 
+    [[nodiscard]] Version version() const noexcept { return current_.load(std::memory_order_acquire); }
+
     /// Fills `bytes`, a whole number of words, from one state.
     template <std::size_t Extent>
     // NOLINTNEXTLINE(modernize-use-nodiscard): only an update needs the version

@@ -49,9 +49,12 @@ void Gatherer::gather(std::chrono::nanoseconds uptime) {
     for (const auto [cell, value_at] : variables_) {
         image_.store(value_at, cell->value.load(std::memory_order_relaxed));
     }
-    for (const auto [cell, value_at] : texts_) {
-        TextCell::Buffer buffer;
-        image_.store({value_at, cell->max_bytes() + 1}, cell->get(buffer));
+    for (auto& [cell, value_at, copied_version] : texts_) {
+        if (const std::uint64_t version = cell->version();
+            std::exchange(copied_version, version) != version) {
+            TextCell::Buffer buffer;
+            image_.store({value_at, cell->max_bytes() + 1}, cell->get(buffer));
+        }
     }
 }
 

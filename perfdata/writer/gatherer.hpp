@@ -39,6 +39,12 @@ private:
         std::size_t value_at;
     };
 
+    struct BoundText {
+        const TextCell* cell;
+        std::size_t value_at;
+        std::uint64_t copied_version = 0;
+    };
+
     void adopt(const Definition& definition);
     void sample(const Definition& definition);
     /// Runs a callback of the host's, and reports the first one that throws.
@@ -52,7 +58,7 @@ private:
     std::vector<const Definition*> added_;
     std::vector<Bound<std::int64_t>> counters_;
     std::vector<Bound<const VariableCell>> variables_;
-    std::vector<Bound<const TextCell>> texts_;
+    std::vector<BoundText> texts_;
     std::vector<const Definition*> sampled_;
     bool reported_throw_ = false;
     std::atomic<bool> halted_{false};

@@ -84,7 +84,7 @@ bool Publisher::end_threads() noexcept {
     }
     threads_ = Threads::asked_to_end;
     std::thread thread = std::move(thread_);
-    request_.notify_all();
+    alarm_.ring();
     lock.unlock();
     thread.join();
     std::ranges::for_each(ended_threads_, await_removal);
@@ -119,8 +119,9 @@ Publisher::Ending Publisher::keep_time(FileThread& file_thread) noexcept {
     Clock::time_point next_end_check = now;
     Lock lock{mutex_};
     for (;;) {
-        request_.wait_until(lock, std::min(next_tick, now + end_check_interval),
-                            [&] { return stopped_ || tick_requested_ || threads_ == Threads::asked_to_end; });
+        lock.unlock();
+        alarm_.sleep_until(std::min(next_tick, now + end_check_interval));
+        lock.lock();
         now = Clock::now();
         if (stopped_ || tick_requested_ || now >= next_tick) {
             take_turn(lock, &file_thread,
@@ -158,7 +159,7 @@ void Publisher::publish_within(Clock::duration patience) noexcept {
     Lock lock{mutex_};
     const std::uint64_t wanted = ticks_begun_ + 1;
     tick_requested_ = true;
-    request_.notify_all();
+    alarm_.ring();
     progress_.wait_for(lock, patience, [&] { return ticks_ended_ >= wanted || threads_ == Threads::none; });
     if (ticks_ended_ < wanted && threads_ == Threads::none) {
         lock.unlock();
@@ -271,7 +272,7 @@ bool Publisher::stop(std::optional<Clock::duration> patience) noexcept {
     Lock lock{mutex_};
     stopped_ = true;
     gatherer_.halt();
-    request_.notify_all();
+    alarm_.ring();
     const bool in_callback = ticking_ == std::this_thread::get_id();
     const auto has_left_hosts_code = [&] { return !in_hosts_code_; };
     if (!in_callback && patience) {

@@ -13,6 +13,7 @@
 #include <optional>
 #include <thread>
 
+#include "perfdata/os/alarm.hpp"
 #include "perfdata/os/machine_clock.hpp"
 #include "perfdata/writer/diagnostics.hpp"
 #include "perfdata/writer/gatherer.hpp"
@@ -81,7 +82,7 @@ private:
     // Guards what follows, and is never held during a tick.
     mutable std::mutex mutex_;
     std::condition_variable progress_;
-    std::condition_variable request_;
+    os::Alarm alarm_;
     os::MachineClock machine_clock_;
     std::thread::id ticking_;
     bool in_hosts_code_ = false;

@@ -25,6 +25,9 @@ public:
     /// The text, held in `buffer`.
     [[nodiscard]] std::string_view get(Buffer& buffer) const noexcept;
 
+    /// Changes with each set(), and is never zero.
+    [[nodiscard]] std::uint64_t version() const noexcept { return words_.version(); }
+
     [[nodiscard]] std::size_t max_bytes() const noexcept { return max_bytes_; }
 
 private:

@@ -16,7 +16,7 @@ def test_dev_names_what_is_too_old_before_it_installs_anything(tmp_path):
     for tool in ("bash", "dirname", "sed", "sort"):
         (tmp_path / tool).symlink_to(shutil.which(tool))
     scripts = {
-        "apt-cache": '[[ $2 == meson ]] && echo "  Candidate: 0.61.2-1" || echo "  Candidate: 4:11.2.0-1ubuntu1"',
+        "apt-cache": 'echo "  Candidate: $([[ $2 == meson ]] && echo 0.61.2-1 || echo 4:11.2.0-1ubuntu1)"',
         "apt-get": f"echo > {tmp_path}/installed",
         "sudo": '"$@"',
     }
@@ -26,7 +26,7 @@ def test_dev_names_what_is_too_old_before_it_installs_anything(tmp_path):
     for command in ("demo", "test"):
         result = run(SOURCE / "dev", command, env={"PATH": str(tmp_path), "CXX": ""}, check=False)
         assert result.returncode == 1 and not (tmp_path / "installed").exists()
-        assert re.search(r"Meson 0.61.2 .*pipx install meson.*GCC 11.2.0 .*g\+\+-12", result.stderr, re.DOTALL)
+        assert re.search(r"(?s)Meson 0.61.2 .*pipx install meson.*GCC 11.2.0 .*g\+\+-12", result.stderr)
 
 
 @pytest.fixture(scope="module")
@@ -81,10 +81,10 @@ def test_the_library_and_the_preload_work_on_glibc_2_17(release, spawn, tmp_path
                compiler / "lib"]
     search = ":".join(map(str, folders))
     run(next(compiler.glob("bin/*-conda-linux-gnu-gcc")), "-xc", "-", "-o", tmp_path / "host",
-        f"-I{release}/include", f"-L{folders[1]}", f"-L{folders[3]}", f"-Wl,-rpath-link,{search}", "-lperfdata",
-        "-lgc", input=HOST)
-    host = spawn(release / "bin" / "pdstat", "run", system / "ld-2.17.so", "--inhibit-rpath", "", "--library-path",
-                 search, tmp_path / "host")
+        f"-I{release}/include", f"-L{folders[1]}", f"-L{folders[3]}", f"-Wl,-rpath-link,{search}",
+        "-lperfdata", "-lgc", input=HOST)
+    host = spawn(release / "bin" / "pdstat", "run", system / "ld-2.17.so", "--inhibit-rpath", "",
+                 "--library-path", search, tmp_path / "host")
     wait_until(lambda: published(host.pid, "app.n") == 7 and published(host.pid) == 2)
     host.stdin.close()
     assert host.wait() == 0
