@@ -31,7 +31,12 @@ endif
 
 # Every third-party library of libperfdata is used header-only, so a host needs none of them.
 threads = dependency('threads')
-boost = dependency('boost', include_type: 'system')
+boost = dependency('boost', include_type: 'system', required: false)
+if not boost.found()
+  # Later versions of Meson overlook a Boost of which only the headers are installed.
+  cpp.has_header('boost/version.hpp', required: true)
+  boost = declare_dependency()
+endif
 found = {'fmt': dependency('fmt', version: '>= 9', include_type: 'system')}
 found += {'spdlog': dependency('spdlog', version: '>= 1.10', include_type: 'system')}
 # The spdlog that we download does not compile against a much later fmt, so then fmt is downloaded too.

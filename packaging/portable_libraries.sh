@@ -23,7 +23,7 @@ echo "INPUT($old_runtime/lib/libstdc++.so.6 $("$tools-g++" -print-file-name=libs
 # This compiler would otherwise write its own folder into each file's search path.
 "$tools-g++" -dumpspecs >"$build/runtime/specs"
 
-CC=$tools-gcc CXX=$tools-g++ BOOST_ROOT=$headers PKG_CONFIG_LIBDIR=$headers/lib/pkgconfig \
-    LDFLAGS="-L$build/runtime -specs=$build/runtime/specs" \
-    meson setup "$build" -Dtools=enabled -Dpdstat=disabled "${@:2}" >/dev/null
+CC=$tools-gcc CXX=$tools-g++ BOOST_ROOT=$headers CPPFLAGS=-isystem$headers/include \
+    PKG_CONFIG_LIBDIR=$headers/lib/pkgconfig LDFLAGS="-L$build/runtime -specs=$build/runtime/specs" \
+    meson setup "$build" -Dtools=enabled -Dpdstat=disabled "${@:2}"
 ninja -C "$build" -j "$(nproc)" --quiet

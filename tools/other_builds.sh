@@ -16,7 +16,7 @@ quick=("${unity[@]}" -Doptimization=0)
 # build_product FOLDER MESON_OPTION...: builds what is shipped, and has it watch Guile.
 build_product() {
     rm -rf "$1"
-    meson setup "$1" -Dwerror=true "${quick[@]}" "${@:2}" | grep -i 'linked dynamically' || [[ -e $1/build.ninja ]]
+    meson setup "$1" -Dwerror=true "${quick[@]}" "${@:2}"
     ninja -C "$1" -j "$(nproc)" --quiet
     test_build "$1" tests/e2e/test_libgc.py -k 'incremental or w3m or reference'
 }
@@ -33,7 +33,7 @@ with_newest() {
     local prefix
     prefix=$(conda_environment newest gxx_impl_linux-64 sysroot_linux-64=2.28 libboost-headers spdlog cli11 \
         nlohmann_json ncurses zlib zstd libcapstone bdw-gc meson ninja pkg-config)
-    PATH=$prefix/bin:$PATH CC=x86_64-conda-linux-gnu-gcc CXX=x86_64-conda-linux-gnu-g++ BOOST_ROOT=$prefix \
+    PATH=$prefix/bin:$PATH CC=x86_64-conda-linux-gnu-gcc CXX=x86_64-conda-linux-gnu-g++ CPPFLAGS=-isystem$prefix/include \
         PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig build_product build-newest
 }
 
