@@ -13,7 +13,7 @@ import pytest
 
 from support.hosts import skip_if_sanitized
 from support.jdks import jdk
-from support.nodes import VERSIONS, find_node
+from support.nodes import TYPESCRIPT, VERSIONS, find_node
 from support.paths import BUILD, PDSTAT, WORKLOADS
 from support.processes import counters, pdstat, run, wait_until
 
@@ -22,7 +22,6 @@ TRACED = re.compile(r"\[\d+:(\w+)(?::\d+)?\] +\d+ ms: (?:Incremental )?(Scavenge
 # Prints what the program can see of its options.
 REPORT = "console.log(JSON.stringify([process.env.NODE_OPTIONS, process.execArgv.length]))"
 ADDON_FOLDER = BUILD / "collectors" / "node"
-TYPESCRIPT = Path("/usr/share/nodejs/typescript/bin/tsc")
 
 
 @pytest.fixture(params=VERSIONS)

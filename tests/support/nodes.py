@@ -9,6 +9,7 @@ import pytest
 from support.hosts import skip_if_sanitized
 from support.processes import run
 
+TYPESCRIPT = Path("/usr/share/nodejs/typescript/bin/tsc")
 USUAL_VERSIONS = (18, 26)
 VERSIONS = [pytest.param(version, marks=() if version in USUAL_VERSIONS else pytest.mark.slow)
             for version in (18, 20, 22, 24, 26)]
