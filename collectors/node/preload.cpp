@@ -158,6 +158,7 @@ private:
                              const char* tail) noexcept {
         const std::size_t gap_bytes = std::strlen(gap);
         const std::size_t tail_bytes = std::strlen(tail) + 1;
+        // NOLINTNEXTLINE(clang-analyzer-optin.taint.TaintedAlloc): the size is that of texts in memory
         if (auto* value = static_cast<char*>(std::malloc(head_bytes + gap_bytes + tail_bytes))) {
             std::memcpy(value, head, head_bytes);
             std::memcpy(value + head_bytes, gap, gap_bytes);  // NOLINT(bugprone-not-null-terminated-result)

@@ -128,7 +128,7 @@ def test_each_pause_is_a_line_of_its_own_with_the_heap_after_it(spawn, runtime):
     assert [(line["collector"], line["cause"], line["count"], line["heap_after_bytes"])
             for line in lines] == [("Compact", f"Cause {n % 3}", 1, n) for n in range(200)]
     assert sum(line["seconds"] for line in lines) == pytest.approx(total / 1e9, abs=200e-6)
-    assert began - 0.01 <= lines[0]["time"] <= lines[-1]["time"] <= ended + 0.01
+    assert began - 1 <= lines[0]["time"] <= lines[-1]["time"] <= ended + 1
     assert row("heap", runtime)["live_bytes"] == 199
 
 

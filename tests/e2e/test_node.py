@@ -109,7 +109,7 @@ def test_compiling_on_the_helpers_does_not_pass_for_gc_work(spawn, node):
                     "--single-threaded-gc", "--expose-gc",
                     WORKLOADS / "compile_while_collecting.js")
     assert process.read_line() == "done"
-    seen = wait_until(lambda: (now := counters(process.pid))["sun.gc.collector.1.invocations"] and now)
+    seen = wait_until(lambda: (now := counters(process.pid)).get("sun.gc.collector.1.invocations") and now)
     assert seen["sun.threads.cpu_time.v8_helpers"] > seen["sun.gc.total_pause_time"] / 4 > 0
     # V8 was told to collect on the main thread alone, which cannot use more CPU than the pauses last.
     # The helpers are taken for idle in the pause before which they begin, and may compile in it.
@@ -182,7 +182,7 @@ def test_a_server_that_npm_starts_is_published_and_answers_as_without_us(spawn, 
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         answers = [opener.open(f"http://127.0.0.1:{port}/{size}").read() for size in range(0, 30_000, 1000)]
         if prefix:
-            wait_until(lambda: counters(pid)["sun.gc.pause.count"] > 0, "the server's pauses")
+            wait_until(lambda: counters(pid).get("sun.gc.pause.count"), "the server's pauses")
             assert counters(pid)["sun.rt.script"] == f"{WORKLOADS}/server.js"
             assert counters(pid)["sun.gc.heap.maxCapacity"] < 300 << 20
         npm.stdin.close()
