@@ -74,7 +74,7 @@ public:
     [[nodiscard]] std::optional<WallTime> wall_time(std::string_view name) const {
         constexpr auto latest = std::chrono::floor<std::chrono::milliseconds>(WallTime::duration::max() / 2);
         const std::chrono::milliseconds time{amount(name).value_or(0)};
-        return time > time.zero() && time < latest ? std::optional<WallTime>{time} : std::nullopt;
+        return time.count() > 0 && time < latest ? std::optional<WallTime>{time} : std::nullopt;
     }
 
 private:

@@ -15,6 +15,7 @@ constexpr std::int64_t every_byte = 0x0101'0101'0101'0101;
 class BusyWriters {
 public:
     explicit BusyWriters(Monitored& monitored) : m_{monitored} {
+        eden_.update(0, 0);
         // A pause for the same collector from two threads would overlap, so that totals need not add up.
         threads_.emplace_back([this](const std::stop_token& stop) { collect(stop); });
         threads_.emplace_back([this](const std::stop_token& stop) { mutate(stop, "gc_even"); });
