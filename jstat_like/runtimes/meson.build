@@ -2,6 +2,7 @@ pdstat_sources += files(
   'application_counters.cpp', 'launch_names.cpp', 'pause_queue.cpp', 'process_memory.cpp', 'region_figures.cpp', 'runtime.cpp',
   'space_sizes.cpp', 'thread_groups.cpp',
 )
+subdir('dotnet')
 subdir('hotspot')
 subdir('native_image')
 subdir('published')

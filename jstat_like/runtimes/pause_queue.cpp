@@ -44,7 +44,7 @@ void FollowPace::update(std::chrono::steady_clock::time_point now, std::int64_t 
 std::chrono::nanoseconds FollowPace::period() const {
     constexpr int looks_between_stops = 8;
     constexpr std::chrono::milliseconds longest{1280};
-    std::chrono::milliseconds period{20};
+    std::chrono::microseconds period = shortest_;
     while (period < longest && 2 * period * looks_between_stops <= std::max(usual_gap_, quiet_for_)) {
         period *= 2;
     }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "jstat_like/runtimes/dotnet/dotnet.hpp"
 #include "jstat_like/runtimes/hotspot/hotspot.hpp"
 #include "jstat_like/runtimes/native_image/native_image.hpp"
 #include "jstat_like/runtimes/published/published.hpp"
@@ -12,6 +13,7 @@ namespace pdstat {
 std::unique_ptr<Runtime> recognise_runtime(const Look& look, const Wanted& wanted) {
     // HotSpot takes any region that is left.
     constexpr auto recognisers = std::to_array<Recogniser>({
+        dotnet::recognise,
         published::recognise,
         native_image::recognise,
         hotspot::recognise,

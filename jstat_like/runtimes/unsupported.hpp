@@ -12,4 +12,10 @@ public:
     explicit Unsupported(const std::string& message) : Error{perfdata::Errc::bad_region, message} {}
 };
 
+/// The runtime has no region, and we may not read the memory that its figures are in.
+class Untraceable : public perfdata::Error {
+public:
+    explicit Untraceable(const std::string& message) : Error{perfdata::Errc::permission_denied, message} {}
+};
+
 }  // namespace pdstat

@@ -94,6 +94,8 @@ struct RuntimeMemory {
     MemoryUse heap{};
     MemoryUse non_heap{};
     std::vector<MemoryPool> pools{};
+    /// Whether the heap's committed size is that of when the latest collection ended.
+    bool committed_is_as_of_last_gc = false;
     /// What survived the latest collection that covered the whole heap.
     MaybeFigure<Bytes> live{};
     /// How many readings of `live` there have been, so that a new one can be told from the last.
@@ -101,6 +103,11 @@ struct RuntimeMemory {
     std::optional<Allocation> allocated{};
     /// The bytes that have moved to the old generation.
     MaybeFigure<Bytes> promoted{};
+
+    /// The heap's committed size now.
+    [[nodiscard]] MaybeFigure<Bytes> heap_committed() const {
+        return figure_of(heap.committed, committed_is_as_of_last_gc ? Bound::estimate : Bound::exact);
+    }
 };
 
 /// What the kernel counts of the process and of its cgroup, other than CPU.
@@ -130,7 +137,7 @@ enum class PauseKind : std::uint8_t { gc, safepoint };
 /// A finished stop of the application, or several that could not be told apart.
 struct Pause {
     PauseKind kind = PauseKind::gc;
-    /// As in Collections. Empty for a safepoint.
+    /// As in Collections. Empty for a safepoint, and for several that may be of different kinds.
     std::string collector{};
     std::string cause{};
     /// When it ended, or the last of them did.

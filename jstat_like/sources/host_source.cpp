@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "jstat_like/runtimes/unsupported.hpp"
 #include "jstat_like/sources/guard.hpp"
 #include "jstat_like/sources/open.hpp"
 #include "jstat_like/sources/process_probe.hpp"
@@ -67,6 +68,7 @@ private:
             let_go(visit);
         } else {
             skip(visit, reason_for(error), error.what());
+            visit.skipped->has_region &= dynamic_cast<const Untraceable*>(&error) == nullptr;
         }
     } catch (const std::exception& error) {
         skip(visit, SkipReason::unreadable, error.what());

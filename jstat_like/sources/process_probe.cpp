@@ -55,6 +55,8 @@ std::unique_ptr<ProcessProbe> ProcessProbe::attach(pid_t pid, const Wanted& want
             if (auto probe = find(pid, wanted, limits, temp_files)) {
                 return probe;
             }
+        } catch (const Untraceable&) {
+            throw;
         } catch (const Error& error) {
             // A JVM that has not made its file yet looks like one that never will.
             const bool may_pass = error.code() == Errc::no_region || error.code() == Errc::permission_denied;

@@ -1,6 +1,9 @@
 #include "jstat_like/sources/region_stream.hpp"
 
+#include <fmt/format.h>
+
 #include "jstat_like/common/output.hpp"
+#include "jstat_like/runtimes/runtime.hpp"
 #include "jstat_like/sources/guard.hpp"
 #include "jstat_like/sources/pacer.hpp"
 #include "jstat_like/sources/target_word.hpp"
@@ -9,11 +12,37 @@
 namespace pdstat {
 namespace {
 
+/// Throws if the process has figures although it has no region.
+void point_to_other_commands(pid_t pid, std::string_view name) {
+    const Look look{.pid = pid};
+    Description description;
+    try {
+        const auto runtime = recognise_runtime(look, {.names = false});
+        if (!runtime) {
+            return;
+        }
+        Launch launch;
+        runtime->describe(look, description, launch);
+    } catch (const perfdata::Error& error) {
+        throw perfdata::Error{error.code(), fmt::format("{}: {}", name, error.what())};
+    }
+    throw perfdata::Error{perfdata::Errc::no_region,
+                          fmt::format("{2}: {1} has no counters; use `pdstat heap {0}` or `pdstat cpu {0}`",
+                                      pid, description.runtime, name)};
+}
+
 perfdata::Reader open_reader(const Vmid& target, std::string_view name) {
     const HangAlarm alarm{name};
     const auto* pid = std::get_if<pid_t>(&target);
-    return pid != nullptr ? perfdata::Reader::attach(*pid)
-                          : perfdata::Reader::open(std::get<std::string>(target));
+    try {
+        return pid != nullptr ? perfdata::Reader::attach(*pid)
+                              : perfdata::Reader::open(std::get<std::string>(target));
+    } catch (const perfdata::Error& error) {
+        if (pid != nullptr && error.code() == perfdata::Errc::no_region) {
+            point_to_other_commands(*pid, name);
+        }
+        throw;
+    }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 # Each name has a NAME_fuzzer.cpp, which may call anything in the library and in pdstat.
 fuzzers = [
+  'dotnet',
   'region',
   'symbols',
 ]

@@ -1,9 +1,10 @@
-// Writes first inputs for the fuzzers into FOLDER/region and FOLDER/symbols.
+// Writes first inputs for the fuzzers into FOLDER/NAME.
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
 #include "perfdata/format/names.hpp"
+#include "tests/support/collector_image.hpp"
 #include "tests/support/library_image.hpp"
 #include "tests/support/region_builder.hpp"
 
@@ -39,6 +40,15 @@ std::string region_of_hooks() {
     return builder.bytes();
 }
 
+std::string collector_at_two_moments() {
+    using testing::CollectorImage;
+    CollectorImage later;
+    later.set(CollectorImage::pause_total, 900);
+    later.set(CollectorImage::first_heap + 16, 3);
+    later.set(CollectorImage::records, std::array<std::uint64_t, 6>{3, 4096, 0, 0, 0, 300});
+    return CollectorImage{}.bytes + later.bytes;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -52,6 +62,7 @@ int main(int argc, char** argv) try {
     write(folder / "region/little", little + little);
     write(folder / "region/mixed", big + little);
     write(folder / "region/hooks", region_of_hooks());
+    write(folder / "dotnet/server", collector_at_two_moments());
     write(folder / "symbols/glibc", testing::LibraryImage{{}}.bytes());
     write(folder / "symbols/musl", testing::LibraryImage{{.gnu_hash = false, .relocated = false}}.bytes());
     return 0;

@@ -25,6 +25,16 @@ inline constexpr std::uint64_t image_base = 0x1000'0000;
     }};
 }
 
+/// Fills pairs of an address and a buffer from memory that must outlive it.
+[[nodiscard]] inline auto gather_from(const perfdata::finder::Memory& memory) {
+    return [&memory](auto pieces) {
+        return std::ranges::all_of(pieces, [&](const auto& piece) {
+            const auto& [address, buffer] = piece;
+            return memory.read(address, buffer).size() == buffer.size();
+        });
+    };
+}
+
 struct ImageOptions {
     perfdata::finder::Extent region{.start = 0x7000'0000, .bytes = 32768};
     bool gnu_hash = true;

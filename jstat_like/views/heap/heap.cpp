@@ -31,7 +31,7 @@ void add_heap_fields(const Sample& sample, const Rates& rates, std::vector<Field
     row.insert(
         row.end(),
         {size_column("used_bytes", "USED", "heap", memory.heap.used),
-         size_column("committed_bytes", "SIZE", "heap", figure_of(memory.heap.committed)),
+         size_column("committed_bytes", "SIZE", "heap", memory.heap_committed()),
          size_column("max_bytes", "MAX", "heap", figure_of(memory.heap.max)),
          size_column("used_after_gc_bytes", "AFTER GC", "heap", memory.heap.used_after_gc),
          size_column("live_bytes", "LIVE", "heap", memory.live),

@@ -23,7 +23,10 @@ constexpr std::chrono::milliseconds print_period{250};
 constexpr std::size_t most_summaries = 64;
 
 std::string label_of(const Pause& pause) {
-    return pause.kind == PauseKind::gc ? pause.collector : "safepoint";
+    if (pause.kind == PauseKind::safepoint) {
+        return "safepoint";
+    }
+    return pause.collector.empty() ? "gc" : pause.collector;
 }
 
 Field text_column(std::string key, std::string title, const std::string& text, std::size_t width) {

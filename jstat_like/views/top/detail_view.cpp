@@ -79,8 +79,9 @@ void DetailView::add_heading(std::string_view text) {
     overview_.push_back({{fit(text, width_), Style::heading}});
 }
 
-void DetailView::add_use(std::string_view label, const MemoryUse& use, Style style) {
-    Line line{{figures(label, used_text(use), size_text(use.committed), size_text(use.max)), style}};
+void DetailView::add_use(std::string_view label, const MemoryUse& use, Style style, bool size_is_of_last_gc) {
+    const std::string size = (size_is_of_last_gc && use.committed ? "*" : "") + size_text(use.committed);
+    Line line{{figures(label, used_text(use), size, size_text(use.max)), style}};
     std::ranges::move(memory_bar(use, chart_width()), std::back_inserter(line));
     overview_.push_back(std::move(line));
 }
@@ -95,7 +96,7 @@ void DetailView::add_memory(const Row& row) {
         }
     };
     add_heading(figures("MEMORY", "USED", "SIZE", "MAX"));
-    add_use("Heap", memory.heap, Style::strong);
+    add_use("Heap", memory.heap, Style::strong, memory.committed_is_as_of_last_gc);
     const Series& used = row.history.heap_used;
     overview_.push_back({{figures("  over time", "", "", "")},
                          {sparkline(used, chart_width(), used.peak(chart_width())), Style::accent}});

@@ -24,7 +24,7 @@ public:
 
 private:
     void add_heading(std::string_view text);
-    void add_use(std::string_view label, const MemoryUse& use, Style style);
+    void add_use(std::string_view label, const MemoryUse& use, Style style, bool size_is_of_last_gc = false);
     void add_memory(const Row& row);
     void add_allocation(const Row& row);
     void add_cpu(const Row& row);

@@ -38,7 +38,7 @@ std::vector<Field> members_of(const Row& row) {
             field("stalled", sample.stalled),
             field("used_bytes", sample.memory.heap.used),
             field("used_after_gc_bytes", sample.memory.heap.used_after_gc),
-            field("committed_bytes", sample.memory.heap.committed),
+            field("committed_bytes", sample.memory.heap_committed()),
             field("max_bytes", sample.memory.heap.max),
             field("allocated_bytes_per_second", rates.allocated_per_second),
             field("resident_bytes", sample.resources.resident),

@@ -2,3 +2,4 @@
 executable('time_runs', 'time_runs.cpp', link_args: sanitized ? [] : '-static')
 executable('empty', 'empty.c', link_args: sanitized ? [] : '-static')
 executable('time_snapshots', 'time_snapshots.cpp', dependencies: perfdata_internal)
+executable('time_dotnet', 'time_dotnet.cpp', dependencies: pdstat_internal)

@@ -3,5 +3,7 @@ executable(
   'cgroup.cpp', 'command_line.cpp', 'figures.cpp', 'guard.cpp', 'hotspot.cpp', 'published.cpp',
   'series.cpp', 'table.cpp',
   'text.cpp', 'threads.cpp', 'top.cpp',
-  dependencies: [doctest_main, pdstat_internal],
+  'dotnet/figures.cpp',
+  host_machine.cpu_family() == 'x86_64' ? ['dotnet/addresses.cpp', 'dotnet/interpreter.cpp'] : [],
+  dependencies: [doctest_main, pdstat_internal, rapidcheck],
 )

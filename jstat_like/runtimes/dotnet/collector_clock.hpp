@@ -1,0 +1,26 @@
+// The clock by which another process's collector times its pauses.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+
+#include "jstat_like/runtimes/dotnet/gc_state.hpp"
+#include "jstat_like/runtimes/runtime.hpp"
+
+namespace pdstat::dotnet {
+
+/// It is the monotonic clock, which a time namespace may shift.
+class CollectorClock {
+public:
+    explicit CollectorClock(pid_t pid);
+
+    /// The time of the look. Nothing unless the collector started within the process's life by this clock.
+    [[nodiscard]] std::optional<Microseconds> at(const Look& look, const GcState& state) const;
+
+private:
+    std::chrono::nanoseconds ahead_of_ours_;
+};
+
+}  // namespace pdstat::dotnet
