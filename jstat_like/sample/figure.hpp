@@ -45,6 +45,9 @@ struct Figure {
 
     bool operator==(const Figure&) const = default;
 };
+// Clang before 17 deduces no template argument from an aggregate's members.
+template <typename Value>
+Figure(Value, Bound = Bound::exact) -> Figure<Value>;
 
 template <typename Value>
 using MaybeFigure = std::optional<Figure<Value>>;

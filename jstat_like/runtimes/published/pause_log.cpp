@@ -58,7 +58,8 @@ std::vector<LoggedPause> PauseLog::read(const perfdata::Snapshot& snapshot, std:
         }
     }
     std::ranges::sort(pauses, {}, &LoggedPause::sequence);
-    pauses.erase(std::ranges::unique(pauses, {}, &LoggedPause::sequence).begin(), pauses.end());
+    const auto same = [](const auto& one, const auto& other) { return one.sequence == other.sequence; };
+    pauses.erase(std::unique(pauses.begin(), pauses.end(), same), pauses.end());
     return pauses;
 }
 

@@ -78,8 +78,11 @@ std::string fit(std::string_view text, std::size_t width) {
 }
 
 bool mentions(std::string_view text, std::string_view part) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+    const auto same = [](unsigned char one, unsigned char other) {
+        return std::tolower(one) == std::tolower(other);
+    };
+    return part.empty() ||
+           std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 }  // namespace pdstat::top
