@@ -27,7 +27,7 @@ using namespace std::chrono_literals;
 
 /// The first that keeps a pause total, and the first whose collector we do not know.
 constexpr Version oldest_version{6, 0, 25}, too_new_version{11, 0, 0};
-/// A process of this age that has no finalizer thread is no longer taken to be starting.
+/// An application can rename the finalizer thread, so a process of this age is read even without one.
 constexpr auto longest_start = 10s;
 /// The collector takes well under this long to write a record.
 constexpr auto record_wait = 100us;
@@ -73,7 +73,7 @@ public:
         description.product = ".NET";
         description.runtime = version_ ? fmt::format(".NET {}", version_->major) : ".NET";
         description.version = version_ ? text_of(*version_) : "";
-        if (!has_started(look)) {
+        if (!has_collector(look.pid)) {
             return false;
         }
         description.collector = threads_.server_heaps > 0 ? "Server" : "Workstation";
@@ -85,7 +85,8 @@ public:
             return;
         }
         groups_.update(look);
-        if (const auto state = has_started(look) ? read_whole_state(look) : std::nullopt) {
+        const bool is_starting = !has_collector(look.pid) && look.uptime < longest_start;
+        if (const auto state = is_starting ? std::nullopt : read_whole_state(look)) {
             report(look, *state, sample);
         }
         if (wanted_.pauses) {
@@ -106,12 +107,12 @@ public:
     }
 
 private:
-    bool has_started(const Look& look) {
-        if (!has_started_) {
-            threads_ = read_startup_threads(look.pid);
-            has_started_ = threads_.has_finalizer || look.uptime > longest_start;
+    /// False while the runtime is starting.
+    bool has_collector(pid_t pid) {
+        if (!threads_.has_finalizer && !reader_) {
+            threads_ = read_startup_threads(pid);
         }
-        return has_started_;
+        return threads_.has_finalizer || reader_;
     }
 
     /// Sizes need a whole record, so they are worth a short wait.
@@ -193,7 +194,6 @@ private:
     std::uint64_t base_, globals_;
     std::optional<Version> version_;
     StartupThreads threads_;
-    bool has_started_ = false;
     std::optional<GcStateReader> reader_;
     std::optional<CollectorClock> clock_;
     GcTotals totals_;

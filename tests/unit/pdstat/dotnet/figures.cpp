@@ -72,7 +72,7 @@ public:
     std::map<Microseconds, std::string> pauses;
 
 private:
-    Microseconds next_length() { return 100us + 100us * std::ssize(pauses); }
+    [[nodiscard]] Microseconds next_length() const { return 100us + 100us * std::ssize(pauses); }
 
     void pass(Microseconds time) {
         now_ += time;
