@@ -145,7 +145,7 @@ def test_stale_torn_and_overflowed_regions_are_flagged_once(spawn, tmp_path):
 
 def test_a_publisher_with_a_period_of_one_millisecond_is_never_given_up_on(spawn):
     pid = spawn(BUILT_WORKLOADS / "fleet", 1, 1).expect("ready").split()[1]
-    result = pdstat("-J-Djstat.showUnsupported=true", "-name", "perfdata.generation", pid, "0.1", 10_000)
+    result = pdstat("-J-Djstat.showUnsupported=true", "-name", "perfdata.generation", pid, "0.1ms", 10_000)
     generations = {int(line) for line in result.stdout.splitlines()[1:]}
     assert len(generations) > 20 and all(generation % 2 == 0 for generation in generations)
     assert result.stderr == ""
