@@ -27,7 +27,8 @@ Seconds PauseSummary::Lengths::below(std::int64_t longer) const {
 }
 
 void PauseSummary::add(const Pause& pause) {
-    const auto& [length, bound] = pause.length;
+    const Seconds length = pause.length.value;
+    const Bound bound = pause.length.bound;
     count_ += pause.count;
     total_ = {total_.value + length, combined(total_.bound, bound)};
     // Of pauses whose sum alone is known, the longest lasted at least the mean, and the n-th longest at most

@@ -51,8 +51,9 @@ private:
 };
 
 MaybeFigure<double> quotient(const MaybeFigure<Seconds>& part, std::optional<Seconds> whole) {
-    return part && whole > Seconds{} ? MaybeFigure<double>{{part->value / *whole, part->bound}}
-                                     : std::nullopt;
+    const Seconds divisor = whole.value_or(Seconds{});
+    return part && divisor > Seconds{} ? MaybeFigure<double>{{part->value / divisor, part->bound}}
+                                       : std::nullopt;
 }
 
 /// The clocks behind the two are read a moment apart, so the part can come out larger than the whole.
@@ -65,8 +66,9 @@ MaybeFigure<double> share(const MaybeFigure<Seconds>& part, std::optional<Second
 }
 
 MaybeFigure<double> per_second(const MaybeFigure<Bytes>& bytes, std::optional<Seconds> time) {
-    return bytes && time > Seconds{}
-               ? MaybeFigure<double>{{static_cast<double>(bytes->value) / time->count(), bytes->bound}}
+    const double seconds = time.value_or(Seconds{}).count();
+    return bytes && seconds > 0
+               ? MaybeFigure<double>{{static_cast<double>(bytes->value) / seconds, bytes->bound}}
                : std::nullopt;
 }
 

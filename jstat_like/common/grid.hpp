@@ -12,7 +12,7 @@ struct Grid {
     /// The next of them after `now`, so that those that were missed are skipped. `now` if the interval is 0.
     [[nodiscard]] std::chrono::steady_clock::time_point after(
         std::chrono::steady_clock::time_point now) const {
-        return interval > interval.zero() ? now + interval - (now - first) % interval : now;
+        return interval.count() > 0 ? now + interval - (now - first) % interval : now;
     }
 };
 

@@ -31,7 +31,7 @@ std::string escape(char32_t character) {
 /// Calls `append(result, character, its bytes)` for each character, unless all are plain ASCII.
 template <typename Append>
 std::string rewrite(std::string_view text, Append append) {
-    if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
+    if (is_plain_ascii(text)) {
         return std::string{text};
     }
     std::string result;
@@ -44,6 +44,10 @@ std::string rewrite(std::string_view text, Append append) {
 }
 
 }  // namespace
+
+bool is_plain_ascii(std::string_view text) noexcept {
+    return std::ranges::count_if(text, [](char byte) { return byte < ' ' || byte > '~'; }) == 0;
+}
 
 std::optional<char32_t> take_character(std::string_view& rest) noexcept {
     const auto lead = static_cast<unsigned char>(rest.front());

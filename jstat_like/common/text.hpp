@@ -7,6 +7,9 @@
 
 namespace pdstat {
 
+/// Whether it is all printable ASCII, which is safe anywhere as it is.
+[[nodiscard]] bool is_plain_ascii(std::string_view text) noexcept;
+
 /// Takes one character off the front of `rest`, which must not be empty. Nothing for malformed UTF-8, of
 /// which it takes as much as could have begun one character: the JDK's rule, on which equal output depends.
 [[nodiscard]] std::optional<char32_t> take_character(std::string_view& rest) noexcept;

@@ -100,7 +100,8 @@ private:
         std::chrono::nanoseconds blocked{};
         for (std::uint64_t expirations = 0; ::read(timer_.get(), &expirations, sizeof expirations) > 0;) {
             const auto now = perfdata::os::read_cpu_clock(reader_clock);
-            blocked = now && std::exchange(used, now) == now ? blocked + look_period : blocked.zero();
+            blocked =
+                now && std::exchange(used, now) == now ? blocked + look_period : std::chrono::nanoseconds{};
             if (blocked >= hang_limit) {
                 const std::scoped_lock lock{mutex_};
                 report(target_ + ": " + std::string{hang_message});

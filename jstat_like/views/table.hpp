@@ -56,14 +56,16 @@ template <typename Value>
 /// A field for JSON and CSV.
 template <typename Value>
 [[nodiscard]] Field field(std::string key, const Value& value) {
-    return {.key = std::move(key), .value = to_value(value)};
+    Field result{.value = to_value(value)};
+    result.key = std::move(key);
+    return result;
 }
 
 template <typename Value>
 [[nodiscard]] Field field(std::string key, const MaybeFigure<Value>& figure) {
-    return {.key = std::move(key),
-            .value = to_value(value_of(figure)),
-            .bound = figure ? figure->bound : Bound::exact};
+    Field result{.value = to_value(value_of(figure)), .bound = figure ? figure->bound : Bound::exact};
+    result.key = std::move(key);
+    return result;
 }
 
 /// The field, with a column in the table too.

@@ -89,7 +89,7 @@ def hard_targets() -> Iterator[Row]:
         for count in (1_000, 100_000):
             pid = regions.hold(spawn, {f"app.shard{number}.requests": number for number in range(count)}).pid
             yield versus(f"pdstat dump, {count:,} counters", ["dump", pid], "jcmd",
-                         [pid, "PerfCounter.print"], runs=3)
+                         [pid, "PerfCounter.print"], 25 if count == 100_000 else None, runs=3)
 
 
 def listings() -> Iterator[Row]:

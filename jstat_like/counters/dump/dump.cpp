@@ -30,7 +30,7 @@ void add_further_counters(std::vector<perfdata::Entry>& counters, std::span<cons
             counters.push_back(entry);
         }
     }
-    std::ranges::sort(counters, {}, &perfdata::Entry::name);
+    sort_by_name(counters);
 }
 
 }  // namespace
@@ -48,7 +48,12 @@ void dump(const DumpOptions& options) {
         if (options.json) {
             print(JsonObject{}.add("pid", pid).add("counters", counters_object(counters)).line());
         } else {
-            print((pid ? std::to_string(*pid) + ":\n" : "") + counter_lines(counters, false));
+            // In pieces, so that a large region's text stays in the cache.
+            constexpr std::size_t piece = 1024;
+            print(pid ? std::to_string(*pid) + ":\n" : "");
+            for (std::span rest{counters}; !rest.empty(); rest = rest.subspan(std::min(piece, rest.size()))) {
+                print(counter_lines(rest.first(std::min(piece, rest.size())), false));
+            }
         }
     });
 }

@@ -20,7 +20,7 @@ bool empties_eden_in_pauses(const Jvm& jvm) {
 
 /// CMS on JDK 8 counts the pauses of its cycles with its full collections.
 bool is_full_collection(const Jvm& jvm, CollectorIndex index) {
-    return index == full_collector && !(jvm.gc.name == "CMS" && jvm.version <= 8);
+    return index == full_collector && (jvm.gc.name != "CMS" || jvm.version > 8);
 }
 
 Bytes used_in(const Counters& counters, const names::AreaNames& space) {

@@ -154,7 +154,7 @@ private:
         }
         // JDK 8 counts each buffer at the size that was asked for, and its G1 often gives far less.
         const bool counts_buffers =
-            !jvm_.has(GcFamily::shenandoah) && !(jvm_.has(GcFamily::g1) && jvm_.version <= 8);
+            !jvm_.has(GcFamily::shenandoah) && (!jvm_.has(GcFamily::g1) || jvm_.version > 8);
         if (!memory.allocated && counts_buffers) {
             memory.allocated = buffer_allocation_.total();
         }

@@ -52,14 +52,15 @@ const std::vector<CgroupMount>& HostReadings::mounts() {
 
 CgroupText HostReadings::cgroup_file(const std::string& root, const std::string& path) {
     std::string key = root + path;
-    std::unique_lock lock{mutex_};
-    if (const auto known = cgroup_files_.find(key); known != cgroup_files_.end()) {
-        return known->second;
+    {
+        const std::scoped_lock lock{mutex_};
+        if (const auto known = cgroup_files_.find(key); known != cgroup_files_.end()) {
+            return known->second;
+        }
     }
     // A path below a process's root may block, and must then hold up no other process.
-    lock.unlock();
     CgroupText text = read_cgroup_file(root, path);
-    lock.lock();
+    const std::scoped_lock lock{mutex_};
     return cgroup_files_[std::move(key)] = std::move(text);
 }
 
