@@ -7,14 +7,15 @@ namespace pdstat {
 
 void PauseQueue::add(Pause pause) {
     constexpr std::size_t most_pauses = 4096;
-    const auto same_kind = pauses_.size() < most_pauses ? pauses_.rend()
-                                                        : std::find_if(
-                                                              pauses_.rbegin(), pauses_.rend(),
-                                                              [&](const Pause& other) {
-                                                                  return other.kind == pause.kind &&
-                                                                         other.collector == pause.collector;
-                                                              });
-    if (same_kind != pauses_.rend()) {
+    const auto latest_alike = [&]() -> Pause* {
+        for (std::size_t at = pauses_.size(); at-- > 0;) {
+            if (pauses_[at].kind == pause.kind && pauses_[at].collector == pause.collector) {
+                return &pauses_[at];
+            }
+        }
+        return nullptr;
+    };
+    if (Pause* same_kind = pauses_.size() < most_pauses ? nullptr : latest_alike()) {
         pause.length = {pause.length.value + same_kind->length.value,
                         combined(pause.length.bound, same_kind->length.bound)};
         pause.count += same_kind->count;

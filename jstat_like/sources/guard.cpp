@@ -18,6 +18,7 @@
 #include "perfdata/os/cpu_clock.hpp"
 #include "perfdata/os/file.hpp"
 #include "perfdata/os/signals.hpp"
+#include "perfdata/proc/process.hpp"
 
 namespace pdstat {
 namespace {
@@ -65,6 +66,11 @@ std::size_t threads_for(std::size_t count) {
     return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
 }
 
+/// On a crowded machine, a thread can go without a CPU for long although nothing blocks it.
+bool is_main_thread_runnable() {
+    return perfdata::proc::read_whole("/proc/self/stat").find(") R ") != std::string::npos;
+}
+
 /// The thread behind every HangAlarm. It sleeps on a timer that runs only while there is one.
 class Watchdog {
 public:
@@ -100,8 +106,9 @@ private:
         std::chrono::nanoseconds blocked{};
         for (std::uint64_t expirations = 0; ::read(timer_.get(), &expirations, sizeof expirations) > 0;) {
             const auto now = perfdata::os::read_cpu_clock(reader_clock);
+            const bool has_run = !now || std::exchange(used, now) != now;
             blocked =
-                now && std::exchange(used, now) == now ? blocked + look_period : std::chrono::nanoseconds{};
+                has_run || is_main_thread_runnable() ? std::chrono::nanoseconds{} : blocked + look_period;
             if (blocked >= hang_limit) {
                 const std::scoped_lock lock{mutex_};
                 report(target_ + ": " + std::string{hang_message});

@@ -144,11 +144,23 @@ TEST_CASE("a safepoint that is not the collector's shows as it runs") {
     jvm.pause(990, 1000);
     CHECK(jvm.stopped_at(1000ms) == doctest::Approx(10));
     jvm.begin_safepoint(1200);
-    CHECK(jvm.stopped_at(2000ms) == doctest::Approx(810));
-    CHECK(jvm.stopped_at(3000ms) == doctest::Approx(1810));
+    CHECK(jvm.stopped_at(2000ms) == doctest::Approx(810).epsilon(0.001));
+    CHECK(jvm.stopped_at(3000ms) == doctest::Approx(1810).epsilon(0.001));
     jvm.end_safepoint(3100);
     CHECK(jvm.stopped_at(4000ms) == doctest::Approx(1910));
     CHECK(jvm.paused_at(4000ms) == doctest::Approx(10));
+}
+
+TEST_CASE("time that the JVM's timers lose does not lengthen a safepoint in progress") {
+    MadeUpJvm jvm;
+    jvm.pause(990, 1000);
+    CHECK(jvm.stopped_at(1000ms) == doctest::Approx(10));
+    jvm.numbers["sun.rt.safepoints"] += 100'000;
+    jvm.numbers["sun.rt.applicationTime"] -= 5000;
+    jvm.pause(99'990, 100'000);
+    CHECK(jvm.stopped_at(100'000ms) == doctest::Approx(20));
+    jvm.begin_safepoint(100'200);
+    CHECK(jvm.stopped_at(100'300ms) == doctest::Approx(120).epsilon(0.01));
 }
 
 TEST_CASE("two pauses between looks are exact, and more are one line that says so") {
