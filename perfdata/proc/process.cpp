@@ -160,11 +160,7 @@ std::optional<std::chrono::nanoseconds> second_thread_start(pid_t pid) noexcept 
     return std::nullopt;
 }
 
-bool has_threads(pid_t pid) noexcept {
-    // A directory has two links, and one more for each directory in it.
-    struct stat tasks{};
-    return ::stat(Path{pid, "task"}.c_str(), &tasks) == 0 && tasks.st_nlink > 3;
-}
+bool has_threads(pid_t pid) noexcept { return count_threads(AT_FDCWD, Path{pid, "task"}.c_str()) > 1; }
 
 std::vector<std::string> read_command_line(pid_t pid) {
     std::string text = read_whole(Path{pid, "cmdline"}.c_str());

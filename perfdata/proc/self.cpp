@@ -1,11 +1,12 @@
 #include "perfdata/proc/self.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+
+#include "perfdata/proc/threads.hpp"
 
 namespace perfdata::proc {
 namespace {
@@ -27,10 +28,7 @@ bool own_main_thread_has_exited() noexcept {
     return ::readlink(own_executable, &letter, 1) < 0 && errno == ENOENT && own_thread_count() > 0;
 }
 
-std::size_t own_thread_count() noexcept {
-    struct stat directory{};
-    return ::stat(own_tasks, &directory) == 0 && directory.st_nlink > 2 ? directory.st_nlink - 2 : 0;
-}
+std::size_t own_thread_count() noexcept { return count_threads(AT_FDCWD, own_tasks); }
 
 os::Descriptor open_own_tasks() noexcept { return os::open_at(AT_FDCWD, own_tasks, O_RDONLY | O_DIRECTORY); }
 

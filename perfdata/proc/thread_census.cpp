@@ -1,6 +1,5 @@
 #include "perfdata/proc/thread_census.hpp"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,15 +18,10 @@ constexpr std::size_t shortest_tail = 24;
 
 constexpr std::size_t dot_entries = 2;
 
-std::size_t thread_count(int tasks) {
-    struct stat status{};
-    return ::fstat(tasks, &status) == 0 && status.st_nlink > dot_entries ? status.st_nlink - dot_entries : 0;
-}
-
 }  // namespace
 
 std::vector<pid_t> ThreadCensus::newcomers(int tasks) {
-    const std::size_t count = looks_++ % looks_between_whole_listings == 0 ? 0 : thread_count(tasks);
+    const std::size_t count = looks_++ % looks_between_whole_listings == 0 ? 0 : count_threads(tasks, "");
     for (std::size_t length = shortest_tail; length < count; length *= 8) {
         const std::vector<Thread> tail = list_from(tasks, count - length);
         const auto anchor = tail.empty() ? known_.rend() : std::find(known_.rbegin(), known_.rend(), tail[0]);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/compile.h>
 #include <sched.h>
+#include <sys/stat.h>
 
 #include <cstdint>
 
@@ -15,6 +16,13 @@ namespace perfdata::proc {
 std::optional<pid_t> ThreadIds::next() noexcept {
     const char* name = names_.next();
     return name != nullptr ? os::parse_integer<pid_t>(name) : std::nullopt;
+}
+
+std::size_t count_threads(int directory, const char* path) noexcept {
+    // A directory has two links, and one more for each directory in it.
+    struct stat tasks{};
+    return ::fstatat(directory, path, &tasks, AT_EMPTY_PATH) == 0 && tasks.st_nlink > 2 ? tasks.st_nlink - 2
+                                                                                        : 0;
 }
 
 os::Descriptor open_thread_file(int tasks, pid_t thread, std::string_view file) noexcept {

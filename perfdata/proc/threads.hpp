@@ -28,6 +28,10 @@ private:
     os::DirectoryNames names_;
 };
 
+/// The number of threads in the task directory at `path`, which is as for `openat`, or empty for `directory`
+/// itself. Zero if the process has gone.
+[[nodiscard]] std::size_t count_threads(int directory, const char* path) noexcept;
+
 /// Opens one of a thread's files for reading. Empty if the thread has gone.
 [[nodiscard]] os::Descriptor open_thread_file(int tasks, pid_t thread, std::string_view file) noexcept;
 

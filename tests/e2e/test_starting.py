@@ -39,7 +39,7 @@ def read_at_once(program, *arguments):
             endless_input.kill()
 
 
-def test_the_first_example_of_the_readme_works_as_pasted():
+def test_a_libgc_program_is_read_on_the_line_after_its_start():
     skip_if_sanitized("the preload needs its runtime")
     guile = [PDSTAT, "run", "--", "guile-3.0", "--no-auto-compile", SOURCE / "examples" / "churn.scm"]
     for _ in range(20):
