@@ -15,7 +15,8 @@ TRANSCRIPTS = re.findall(r"```console\n(.*?)```", (SOURCE / "README.md").read_te
 
 def headings(text):
     """The lines that have words and no figure."""
-    return [line.split() for line in text.splitlines() if re.fullmatch(r"[ A-Za-z%]*[A-Z]{3}[ A-Za-z%]*", line)]
+    return [line.split() for line in text.splitlines()
+            if re.fullmatch(r"[ A-Za-z%]*[A-Z]{3}[ A-Za-z%]*", line)]
 
 
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda text: text.split()[1])

@@ -130,7 +130,7 @@ Seconds StopMeter::safepoint_so_far(const SafepointClock& clock, const Look& loo
     // That event is never later than now, which bounds the moment from which the JVM counts.
     const Seconds latest_start = look.time.time_since_epoch() - (clock.running + clock.stopped);
     // Some versions lose a little time at each safepoint, which makes that moment drift.
-    constexpr std::chrono::duration<double, std::micro> most_lost{100};
+    constexpr Seconds most_lost = std::chrono::microseconds{100};
     const Seconds drift = before ? most_lost * static_cast<double>(clock.begun - before->begun) : Seconds{};
     timer_started_ = std::min(latest_start, timer_started_.value_or(latest_start) + drift);
     return is_at_safepoint_ && clock.running > Seconds{} ? latest_start - *timer_started_ : Seconds{};

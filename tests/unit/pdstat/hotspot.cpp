@@ -232,11 +232,14 @@ TEST_CASE("Metaspace is known only while few classes have been loaded since a co
     jvm.numbers.insert({{"sun.gc.metaspace.used", 5000},
                         {"sun.gc.metaspace.capacity", 6000},
                         {"java.cls.loadedClasses", 900}});
+    jvm.numbers.insert(
+        {{"sun.gc.generation.1.space.0.used", 1}, {"sun.gc.generation.1.space.0.capacity", 2}});
     jvm.texts["java.rt.vmArgs"] = "-XX:MaxMetaspaceSize=1g -XX:MaxMetaspaceSize=64M -Xmx1g";
     const auto metaspace = [&](std::chrono::milliseconds age) {
         return jvm.sample(age).memory.pools.at(0).use;
     };
     CHECK_FALSE(metaspace(1s).used);
+    CHECK_FALSE(metaspace(1s).used_after_gc);
     CHECK(metaspace(1s).max == 64 << 20);
     jvm.pause(1100, 1110);
     CHECK(metaspace(2s).used == Figure<Bytes>{5000});
