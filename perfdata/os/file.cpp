@@ -17,6 +17,7 @@ Descriptor::~Descriptor() {
 }
 
 Descriptor open_at(int directory, const char* path, int flags, mode_t mode) noexcept {
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): a directory that failed to open gives EBADF
     return Descriptor{::openat(directory, path, flags | O_CLOEXEC, mode)};
 }
 

@@ -24,7 +24,8 @@ std::vector<pid_t> ThreadCensus::newcomers(int tasks) {
     const std::size_t count = looks_++ % looks_between_whole_listings == 0 ? 0 : count_threads(tasks, "");
     for (std::size_t length = shortest_tail; length < count; length *= 8) {
         const std::vector<Thread> tail = list_from(tasks, count - length);
-        const auto anchor = tail.empty() ? known_.rend() : std::find(known_.rbegin(), known_.rend(), tail[0]);
+        const auto anchor =
+            tail.empty() ? known_.rend() : std::ranges::find(known_.rbegin(), known_.rend(), tail[0]);
         if (anchor != known_.rend()) {
             return replace_tail(static_cast<std::size_t>(known_.rend() - anchor) - 1, tail);
         }

@@ -59,6 +59,7 @@ std::vector<LoggedPause> PauseLog::read(const perfdata::Snapshot& snapshot, std:
     }
     std::ranges::sort(pauses, {}, &LoggedPause::sequence);
     const auto same = [](const auto& one, const auto& other) { return one.sequence == other.sequence; };
+    // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile its subrange
     pauses.erase(std::unique(pauses.begin(), pauses.end(), same), pauses.end());
     return pauses;
 }

@@ -82,6 +82,7 @@ bool mentions(std::string_view text, std::string_view part) {
         return std::tolower(one) == std::tolower(other);
     };
     return part.empty() ||
+           // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile its subrange
            std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 

@@ -30,8 +30,9 @@ public:
     /// Copies the region. The result, and every view into it, is valid until the next call.
     ///
     /// Waits up to 5 s for a program that is starting, also after an `exec`, and up to 2 s for a running
-    /// publisher to finish a tick or to rebuild its file. Throws Error: no_such_process once the process has ended, even as a zombie or
-    /// with its pid reused; no_region if it lives on without counters; bad_region for damaged bytes.
+    /// publisher to finish a tick or to rebuild its file. Throws Error: no_such_process once the process has
+    /// ended, even as a zombie or with its pid reused; no_region if it lives on without counters; bad_region
+    /// for damaged bytes.
     const Snapshot& sample();
 
     /// The attached process. Nothing for a file.
