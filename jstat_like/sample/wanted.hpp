@@ -25,6 +25,8 @@ struct Wanted {
 
     /// A region with more bytes in use is skipped.
     std::size_t most_region_bytes = std::size_t{64} << 20;
+    /// The memory that a listing may keep for all processes. Those that do not fit are skipped.
+    std::size_t most_kept_bytes = std::size_t{1} << 30;
     /// How long a listing waits for a publisher to finish a tick.
     std::chrono::milliseconds patience{500};
     /// For how long limits, and the cgroup that a process is in, are taken not to have changed.

@@ -6,6 +6,7 @@
 
 #include "jstat_like/runtimes/unsupported.hpp"
 #include "jstat_like/sources/guard.hpp"
+#include "jstat_like/sources/memory_budget.hpp"
 #include "jstat_like/sources/open.hpp"
 #include "jstat_like/sources/process_probe.hpp"
 #include "perfdata/proc/process.hpp"
@@ -19,7 +20,8 @@ using perfdata::Error;
 /// A process that has given a sample, or may yet.
 struct Member {
     std::unique_ptr<ProcessProbe> probe{};
-    std::optional<ProcessKey> key{};  // of its latest sample
+    std::optional<ProcessKey> key{};               // of its latest sample
+    std::unique_ptr<MemoryBudget::Part> memory{};  // from its first sample on
 };
 
 /// The work on one pid. A thread that hangs touches only its own visit.
@@ -35,8 +37,9 @@ struct Visit {
 /// One pass over some processes. A thread that hangs keeps it alive.
 class Round {
 public:
-    Round(std::size_t count, const Wanted& wanted, std::shared_ptr<HostReadings> host)
-        : visits(count), wanted_{wanted}, host_{std::move(host)} {}
+    Round(std::size_t count, const Wanted& wanted, std::shared_ptr<HostReadings> host,
+          std::shared_ptr<MemoryBudget> budget)
+        : visits(count), wanted_{wanted}, host_{std::move(host)}, budget_{std::move(budget)} {}
 
     void take_sample(Visit& visit) {
         // The pid of a member that has ended may already be another process's.
@@ -45,13 +48,16 @@ public:
         if (was_known && !visit.member.probe && !visit.skipped) {
             attempt(visit);
         }
+        if (visit.member.probe) {
+            keep_within_budget(visit);
+        }
     }
 
     std::vector<Visit> visits;
 
 private:
     void attempt(Visit& visit) try {
-        auto& [probe, key] = visit.member;
+        auto& [probe, key, memory] = visit.member;
         if (!probe) {
             const perfdata::reader::Limits limits{
                 .bytes = wanted_.most_region_bytes, .patience = wanted_.patience, .start_up = {}};
@@ -74,6 +80,32 @@ private:
         skip(visit, SkipReason::unreadable, error.what());
     }
 
+    void keep_within_budget(Visit& visit) {
+        auto& [probe, key, memory] = visit.member;
+        if (!key) {
+            visit.member = {};  // It has no totals to continue yet.
+            return;
+        }
+        const bool is_new = !memory;
+        if (is_new) {
+            memory = std::make_unique<MemoryBudget::Part>(budget_);
+        }
+        const perfdata::Snapshot* region = probe->region();
+        if (visit.sample
+                ? memory->fit(*visit.sample, region != nullptr ? region->bytes().size() : 0)
+                : memory->grow_to(region != nullptr ? std::min(region->capacity(), wanted_.most_region_bytes)
+                                                    : 0)) {
+            return;
+        }
+        if (!is_new && !visit.ended) {
+            visit.ended = std::make_unique<Ended>(Ended{*key});
+        }
+        visit.member = {};
+        if (std::exchange(visit.sample, nullptr)) {
+            skip(visit, SkipReason::too_large, "the memory for its user's processes, or for all, is used up");
+        }
+    }
+
     void let_go(Visit& visit) {
         if (const Member member = std::exchange(visit.member, {}); member.key) {
             visit.ended = std::make_unique<Ended>(member.probe->ending(*host_));
@@ -92,6 +124,7 @@ private:
 
     Wanted wanted_;
     std::shared_ptr<HostReadings> host_;
+    std::shared_ptr<MemoryBudget> budget_;
     perfdata::finder::TempFiles temp_files_;
 };
 
@@ -159,7 +192,7 @@ private:
     /// Does `work` for each pid under the guard, and gives `use` each visit that did not hang.
     void visit_all(const std::vector<pid_t>& pids, void (*work)(Round&, Visit&),
                    const std::function<void(Visit&)>& use) {
-        const auto round = std::make_shared<Round>(pids.size(), wanted_, host_);
+        const auto round = std::make_shared<Round>(pids.size(), wanted_, host_, budget_);
         for (std::size_t at = 0; at < pids.size(); ++at) {
             round->visits[at].pid = pids[at];
             if (auto known = members_.extract(pids[at])) {
@@ -213,6 +246,7 @@ private:
 
     Wanted wanted_;
     std::shared_ptr<HostReadings> host_ = std::make_shared<HostReadings>();
+    std::shared_ptr<MemoryBudget> budget_ = std::make_shared<MemoryBudget>(wanted_.most_kept_bytes);
     std::map<pid_t, Member> members_;
     std::map<pid_t, std::shared_ptr<Visit>> hanging_;
     Clock::time_point follow_due_ = Clock::time_point::max();

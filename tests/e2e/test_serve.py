@@ -200,21 +200,35 @@ def test_throttled_time_is_the_cgroups(spawn, exporter):
 
 
 @pytest.mark.root
-def test_one_users_flood_of_counters_leaves_memory_bounded_and_others_whole(spawn, exporter):
-    other = hold(spawn, named("Other", **{f"other.n{index}": index for index in range(1000)}),
-                 *as_user(NOBODY.pw_uid))
-    with fleet(250, period_ms=1000, flood=1000), exporter.connect() as first, exporter.connect() as second:
+@pytest.mark.parametrize("users", [1, pytest.param(3, marks=pytest.mark.slow)])
+def test_a_flood_of_counters_leaves_memory_bounded_and_others_whole(spawn, exporter, users):
+    def start_other():
+        return hold(spawn, named("Other", **{f"other.n{index}": index for index in range(1000)}),
+                    *as_user(NOBODY.pw_uid)).pid
+
+    others = [start_other()]
+    exporter.scrape()
+    with contextlib.ExitStack() as stack:
+        for user in range(users):
+            stack.enter_context(fleet(250, period_ms=1000, flood=1000, prefix=as_user(61000 + user)))
+        if users == 1:  # One user cannot even keep out a later process.
+            others.append(start_other())
         answers = []
-        for server in first, second:  # Neither takes its answer until both answers are made.
+        for _ in range(2):  # Neither server takes its answer until both answers are made.
+            server = stack.enter_context(exporter.connect())
             server.request("GET", "/metrics")
             answers.append(server.getresponse())
         texts = [answer.read().decode() for answer in answers]
     for text in texts:
-        assert len(text) > 16 << 20
-        assert len(re.findall(rf'^other_n\d+{{pid="{other.pid}"', text, re.M)) == 1000
-        assert text.count("\nprocess_cpu_seconds_total{") == 251
-        assert int(re.search(r"^pdstat_dropped_series (\d+)", text, re.M)[1]) > 0
+        def value(series):
+            return int(re.search(rf"^{series} (\d+)", text, re.M)[1])
+
+        assert len(text) > 16 << 20 and value("pdstat_dropped_series") > 0
+        assert all(len(re.findall(rf'^other_n\d+{{pid="{pid}"', text, re.M)) == 1000 for pid in others)
+        assert value("pdstat_processes") + value('pdstat_skipped_processes{reason="too_large"}') == (
+            250 * users + len(others))
     skip_if_sanitized("resident memory includes the sanitizer's")
+    print("HWM", exporter.kibibytes("VmHWM"), value("pdstat_processes"))
     assert exporter.kibibytes("VmHWM") < 224 << 10
 
 

@@ -140,7 +140,7 @@ def test_the_whole_command_line_is_shown(spawn, top):
 def test_odd_names_keep_the_columns_straight(spawn, top):
     for name in ("Zq\x1b[31m\x07", "Zq日本語", b"Zq\xff"):
         hold(spawn, named(name))
-    screen = top("--filter", "zq").shows(r"Zq\\xff")
+    screen = top("--filter", "zq", size=(100, 24)).shows(r"Zq\\xff")
     assert r"Zq\x1b[31m\x07" in screen
     rows = [line.replace("日本語", "x" * 6) for line in screen.splitlines()[2:5]]
     assert len({row.index("Java") for row in rows}) == 1

@@ -81,9 +81,11 @@ class Exporter:
 
 
 @contextlib.contextmanager
-def fleet(count, period_ms=100, flood=0):
+def fleet(count, period_ms=100, flood=0, prefix=()):
     """That many processes that publish with our own writer. Gives the pid of the last."""
-    with Process(BUILT_WORKLOADS / "fleet", count, period_ms, flood) as parent:
+    with open(BUILT_WORKLOADS / "fleet", "rb") as program, Process(  # Another user may not reach its folder.
+            *prefix, f"/proc/self/fd/{program.fileno()}", count, period_ms, flood,
+            pass_fds=[program.fileno()]) as parent:
         try:
             yield int(parent.expect("ready").split()[1])
         finally:

@@ -40,6 +40,7 @@ Wanted Exporter::wanted() {
             .pause_lengths_suffice = true,
             .activity = true,
             .most_region_bytes = std::size_t{1} << 20,
+            .most_kept_bytes = std::size_t{80} << 20,
             .limits_last = std::chrono::seconds{10}};
 }
 

@@ -2,6 +2,7 @@
 #include "jstat_like/views/serve/serve.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -197,6 +198,8 @@ void Server::shed_connections() {
 
 void run(std::string_view address) {
     std::ignore = std::signal(SIGPIPE, SIG_IGN);  // The reader of the log may end first.
+    // Each scrape has new threads. With a heap for each, what one frees would be of no use to the next.
+    ::mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet
     const tcp::endpoint endpoint = parse_endpoint(address);
     std::optional<Server> server;
     try {
