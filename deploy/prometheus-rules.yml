@@ -65,8 +65,8 @@ groups:
         annotations:
           summary: "{{ $labels.service_name }} ({{ $labels.pid }}) spends {{ $value | humanizePercentage }} of its CPU on GC"
           description: Enlarge the heap, or allocate less.
-      # The end comes within minutes, so this does not wait. Parallel runs out of memory below 90%, since part
-      # of its heap is kept for survivors.
+      # The end comes within minutes, so this does not wait. Serial and Parallel make only full collections
+      # once the old generation, two thirds of the heap, is full.
       - alert: GcDeathSpiral
         expr: >
           process:heap_floor:ratio_min2m > 0.75
@@ -76,12 +76,14 @@ groups:
         annotations:
           summary: "{{ $labels.service_name }} ({{ $labels.pid }}) does little but collect, and its heap stays {{ $value | humanizePercentage }} full"
           description: Collections free almost nothing. Take a heap dump, then restart it with a larger heap.
-      # Two rises make three rising readings. The growth must also show in the shorter window for as long as
-      # that window lasts, which the last step of a cache that has filled does not.
+      # Two rises make three rising readings. They must add up to more than the garbage that G1's readings
+      # hold. The growth must also show in the shorter window for as long as that window lasts, which the
+      # last step of a cache that has filled does not.
       - alert: LiveSetFillingHeap
         expr: >
           process:live_set:ratio > 0.5
           and changes(process:live_set:ratio[1h]) - resets(process:live_set:ratio[1h]) >= 2
+          and process:live_set:ratio - min_over_time(process:live_set:ratio[1h]) > 0.1
           and predict_linear(process:live_set:ratio[1h], 4 * 3600) > 1
           and predict_linear(process:live_set:ratio[10m], 4 * 3600) > 1
         for: 10m
@@ -96,6 +98,7 @@ groups:
         expr: >
           process:live_set:ratio > 0.5
           and changes(process:live_set:ratio[12h]) - resets(process:live_set:ratio[12h]) >= 2
+          and process:live_set:ratio - min_over_time(process:live_set:ratio[12h]) > 0.05
           and predict_linear(process:live_set:ratio[12h], 24 * 3600) > 1
           and predict_linear(process:live_set:ratio[2h], 24 * 3600) > 1
         for: 2h

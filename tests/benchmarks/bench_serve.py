@@ -84,7 +84,7 @@ def following_row() -> Row:
             idle(spawn, "-XX:+UseSerialGC")
         exporter = Exporter(spawn, DESCRIPTOR_LIMIT)
         assert len(exporter.scrape().find("jvm_gc_pause_duration_seconds_count")) == IDLE_JVMS
-        time.sleep(5)  # until it has found that they are idle
+        time.sleep(15)  # until it has found that they are idle
         cpu, memory = cpu_millis(exporter), exporter.kibibytes("RssAnon")
         time.sleep(BETWEEN_SCRAPES)
         percent = (cpu_millis(exporter) - cpu) / 10 / BETWEEN_SCRAPES
