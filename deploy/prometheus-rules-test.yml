@@ -120,9 +120,9 @@ tests:
   - name: a slow leak alerts hours ahead
     interval: 4m
     input_series:
-      - {series: 'jvm_memory_live_bytes{pid="7",service_name="slow"}', values: 600+2x65}
-      - {series: 'jvm_memory_max_bytes{pid="7",service_name="slow",area="heap"}', values: 1000+0x65}
+      - {series: 'jvm_memory_live_bytes{pid="7",service_name="slow"}', values: 600+2x80}
+      - {series: 'jvm_memory_max_bytes{pid="7",service_name="slow",area="heap"}', values: 1000+0x80}
     promql_expr_test:
       - expr: count by (within) (ALERTS{alertstate="firing"})
-        eval_time: 240m
+        eval_time: 300m
         exp_samples: [{labels: '{within="24h"}', value: 1}]

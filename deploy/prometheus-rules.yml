@@ -77,15 +77,14 @@ groups:
           summary: "{{ $labels.service_name }} ({{ $labels.pid }}) does little but collect, and its heap stays {{ $value | humanizePercentage }} full"
           description: Collections free almost nothing. Take a heap dump, then restart it with a larger heap.
       # Two rises make three rising readings. They must add up to more than the garbage that G1's readings
-      # hold. The growth must also show in the shorter window for as long as that window lasts, which the
-      # last step of a cache that has filled does not.
+      # hold. The last line asks for new heights, which a cache stops reaching once it has filled.
       - alert: LiveSetFillingHeap
         expr: >
           process:live_set:ratio > 0.5
           and changes(process:live_set:ratio[1h]) - resets(process:live_set:ratio[1h]) >= 2
           and process:live_set:ratio - min_over_time(process:live_set:ratio[1h]) > 0.1
           and predict_linear(process:live_set:ratio[1h], 4 * 3600) > 1
-          and predict_linear(process:live_set:ratio[10m], 4 * 3600) > 1
+          and min_over_time(process:live_set:ratio[5m]) > max_over_time(process:live_set:ratio[50m] offset 10m)
         for: 10m
         labels:
           severity: warning
@@ -101,7 +100,7 @@ groups:
           and process:live_set:ratio - min_over_time(process:live_set:ratio[12h]) > 0.05
           and predict_linear(process:live_set:ratio[12h], 24 * 3600) > 1
           and predict_linear(process:live_set:ratio[2h], 24 * 3600) > 1
-        for: 2h
+        for: 3h
         labels:
           severity: warning
           within: 24h

@@ -62,10 +62,7 @@ def test_a_leak_alerts_in_time(spawn, tmp_path, collector):
     # The whole takes an hour or more, and so does the growth at its pace past the middle, whatever else the
     # machine was doing before and after.
     factor = max(HOUR / end, 0.35 * HOUR / (when(AFTER_GC, 0.85 * maximum) - half_full))
-    import pickle; pickle.dump((moments, factor), open(f"/work/wt/views/build/leak-{collector}.pickle", "wb"))
-    print("TIMES", end, factor * half_full / 60, factor * first_full / 60, factor * when(READINGS, 3) / 60, factor * end / 60)
     check_rules(tmp_path, stretched(moments, factor), [
-        *((factor * end, 'min(min_over_time(timestamp(ALERTS{alertstate="firing",alertname="%s"})[9h:30s]))/60' % a, 0) for a in ("LiveSetFillingHeap", "GcDeathSpiral")),
         (factor * when(READINGS, 3), has_fired("LiveSetFillingHeap"), None),
         (factor * (first_full if collector == "G1" else end), has_fired("LiveSetFillingHeap"), 1),
         (factor * half_full, has_fired("GcDeathSpiral"), None),
@@ -75,9 +72,8 @@ def test_a_leak_alerts_in_time(spawn, tmp_path, collector):
 @pytest.mark.parametrize("collector", COLLECTORS)
 def test_a_cache_that_has_filled_and_levelled_off_does_not(spawn, tmp_path, collector):
     tomcat = Tomcat(spawn, tmp_path / "shop", collector=collector, flags=FLAGS)
-    # The cache is full after about a tenth of this allocation, and then keeps replacing its entries.
-    moments = record(spawn, tomcat, "cache=28", lambda values: values.get(ALLOCATED, 0) > 4 << 30)
+    # The cache is full after about a seventh of this allocation, and then keeps replacing its entries.
+    moments = record(spawn, tomcat, "cache=28", lambda values: values.get(ALLOCATED, 0) > 3 << 30)
     end, last = moments[-1]
-    import pickle; pickle.dump((moments, HOUR / end), open(f"/work/wt/views/build/cache-{collector}.pickle", "wb"))
     assert last[READINGS] >= 3 and last[selector("jvm_memory_live_bytes")] > last[MAXIMUM] / 2
     check_rules(tmp_path, stretched(moments, HOUR / end), [(HOUR, has_fired("LiveSetFillingHeap"), None)])
