@@ -19,7 +19,7 @@ spec:
       tolerations: [{operator: Exists}]
       containers:
         - name: pdstat
-          image: pdstat:0.1.0
+          image: pdstat:0.2.0
           args: [serve, --listen, ":9779"]
           ports: [{name: metrics, containerPort: 9779}]
           livenessProbe:

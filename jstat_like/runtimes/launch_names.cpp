@@ -64,7 +64,7 @@ void read_launch_counters(const Counters& counters, Launch& launch) {
                   .options = launch.options.value_or(std::string{jps_unknown}),
                   .flags = launch.flags.value_or(std::string{jps_unknown})};
     if (command && !command->empty()) {
-        split_command(counters, first_word, launch);
+        split_command(counters, shown.substr(0, space), launch);
     }
 }
 

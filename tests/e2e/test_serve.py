@@ -228,8 +228,7 @@ def test_a_flood_of_counters_leaves_memory_bounded_and_others_whole(spawn, expor
         assert value("pdstat_processes") + value('pdstat_skipped_processes{reason="too_large"}') == (
             250 * users + len(others))
     skip_if_sanitized("resident memory includes the sanitizer's")
-    print("HWM", exporter.kibibytes("VmHWM"), value("pdstat_processes"))
-    assert exporter.kibibytes("VmHWM") < 224 << 10
+    assert exporter.kibibytes("VmHWM") < 200 << 10
 
 
 def connect(exporter):

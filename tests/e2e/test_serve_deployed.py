@@ -17,6 +17,7 @@ from support.processes import run, wait_until
 from support.prometheus import DEPLOY, Prometheus, check_rules
 from support.regions import NOBODY, as_user, child_of
 from support.service import CpuStream, new_cgroup, start_service
+from support.watched import memory_cgroup
 
 CONTAINER = [*isolation.UNSHARE, "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
 HEAP_FLAGS = ["-Xmx256m"]
@@ -41,14 +42,16 @@ def assert_agrees_with_beans(by, beans, collector):
                                           if figure == "max" else slack), pool
         assert by("area", f"jvm_memory_{figure}_bytes")["heap"] == pytest.approx(
             beans["heap"][figure], abs=slack if figure == "used" else 0)
-    assert by("pool", "jvm_memory_pool_used_bytes").keys() == {pool for pool in beans["pools"]
-                                                               if "Code" not in pool}
+    # ZGC's pools have no use that can be read, and the class metadata's shows only after a collection.
+    assert by("pool", "jvm_memory_pool_used_bytes").keys() >= {
+        pool for pool in beans["pools"] if not re.search("Code|Meta|Class|^Z", pool)}
+    assert "Metaspace" in by("pool", "jvm_memory_pool_used_after_gc_bytes")
 
     counts, seconds = (by("gc", f"jvm_gc_collection_seconds_{part}") for part in ("count", "sum"))
     expected = {name: bean for name, bean in beans["collectors"].items()
                 if not name.endswith(("Cycles", "ZGC")) and collector != "Shenandoah"}
     if collector == "CMS":  # its bean counts whole concurrent cycles
-        assert expected.pop("ConcurrentMarkSweep") and "ConcurrentMarkSweep" in counts
+        assert expected.pop("ConcurrentMarkSweep") and "ConcurrentMarkSweep" not in counts
     for name, bean in expected.items():
         assert counts[name] == bean["count"]
         assert seconds[name] == pytest.approx(bean["millis"] / 1000, rel=0.05, abs=0.01)
@@ -148,16 +151,13 @@ def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
         assert_agrees_with_beans(prometheus.values_of(pid), beans, collector)
     [(name, gc_cpu)] = prometheus.values_of(guile.pid)("name", "jvm_gc_cpu_seconds_total").items()
     assert name.startswith("guile") and gc_cpu > 0
-    with new_cgroup() as cgroup:
+    with new_cgroup() as cgroup, memory_cgroup(1 << 30) as memory:
         cgroup.set_quota(0.5)
-        busy = start_service(spawn, collector="Serial", flags=["-Xmx32m"])
+        busy = start_service(spawn, collector="Serial", flags=["-Xmx32m"], prefix=memory.prefix)
         cgroup.add(busy.pid)
         busy.ask("gc")
         busy.ask("serve 1 0")
-        # The tests may run without a memory limit.
-        absent = [name for name in ("process_cgroup_memory_used_bytes", "process_cgroup_memory_limit_bytes",
-                                    "process_cgroup_oom_kills_total") if not prometheus.query(name)]
-        queries = [query for query in dashboard_queries() if not query.startswith(tuple(absent))]
+        queries = dashboard_queries()
         assert len(queries) > 25
         for query in queries:  # NaN is no data
             wait_until(lambda: any(value == value for _, value in prometheus.query(query)), query, timeout=60)
