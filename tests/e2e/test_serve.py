@@ -66,10 +66,11 @@ def test_every_series_names_its_process_and_none_holds_a_secret(spawn, exporter)
 
 
 def test_two_processes_of_one_program_are_told_apart_by_their_services(spawn, exporter):
-    pids = {name: start_service(spawn, prefix=["env", f"OTEL_SERVICE_NAME={name}"]).pid for name in ("a", "b")}
+    pids = {name: start_service(spawn, prefix=["env", f"OTEL_SERVICE_NAME={name}"]).pid for name in "ab"}
     scrape = exporter.scrape()
     for name, pid in pids.items():
-        assert {labels["service_name"] for _, labels, _ in scrape.series if labels.get("pid") == str(pid)} == {name}
+        assert {labels["service_name"] for _, labels, _ in scrape.series
+                if labels.get("pid") == str(pid)} == {name}
 
 
 def test_open_and_maximum_descriptors(spawn, exporter):
@@ -195,7 +196,8 @@ def test_throttled_time_is_the_cgroups(spawn, exporter):
         exporter.scrape()
         service.ask("spin 100 burst")
         least, scrape, most = throttled(), exporter.scrape(), throttled()
-    assert 0 < least <= scrape.value("process_cpu_throttled_seconds_total", pid=service.pid) + 1e-6 <= most + 2e-6
+    exported = scrape.value("process_cpu_throttled_seconds_total", pid=service.pid)
+    assert 0 < least - 1e-6 <= exported <= most + 1e-6
     assert scrape.value("process_cpu_quota_exhausted_seconds_total", pid=service.pid) > 0
 
 
@@ -254,8 +256,8 @@ def test_requests_get_the_right_status(exporter, request_bytes, status, has_body
     assert exporter.get("/healthz") == b"ok\n"
 
 
-@pytest.mark.parametrize("accepted, coding", [("gzip", "gzip"), ("br, GZIP;q=0.5", "gzip"), ("gzip;q=0", None),
-                                              ("identity", None)])
+@pytest.mark.parametrize("accepted, coding", [("gzip", "gzip"), ("br, GZIP;q=0.5", "gzip"),
+                                              ("gzip;q=0", None), ("identity", None)])
 def test_the_answer_is_compressed_when_that_is_asked_for(spawn, exporter, accepted, coding):
     counters = {f"n{os.urandom(50).hex()}": index for index in range(1000)}  # for several pieces, even packed
     pid = hold(spawn, named("Packed", **counters)).pid
@@ -328,13 +330,14 @@ def test_the_default_address_is_loopback():
 def test_a_bare_port_listens_on_both_families(spawn):
     if not os.path.exists("/proc/net/if_inet6"):
         pytest.skip("needs IPv6")
-    private_network = "ip link set lo up; echo 1 >/proc/sys/net/ipv6/bindv6only; exec \"$0\" serve --listen :9779"
-    server = spawn("unshare", "--net", "sh", "-c", private_network, PDSTAT, stderr=subprocess.STDOUT)
+    script = 'ip link set lo up; echo 1 >/proc/sys/net/ipv6/bindv6only; exec "$0" serve --listen :9779'
+    server = spawn("unshare", "--net", "sh", "-c", script, PDSTAT, stderr=subprocess.STDOUT)
     server.expect("pdstat: serving")
-    ask = "import http.client as h, sys; c = h.HTTPConnection(sys.argv[1], 9779); c.request('GET', '/healthz')"
+    ask = ("import http.client, sys; c = http.client.HTTPConnection(sys.argv[1], 9779); "
+           "c.request('GET', '/healthz'); print(c.getresponse().status)")
     for address in "::1", "127.0.0.1":
-        assert run("nsenter", f"--net=/proc/{server.pid}/ns/net", sys.executable, "-c",
-                   f"{ask}; print(c.getresponse().status)", address).stdout == "200\n"
+        assert run("nsenter", f"--net=/proc/{server.pid}/ns/net", sys.executable, "-c", ask,
+                   address).stdout == "200\n"
 
 
 def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):

@@ -165,8 +165,9 @@ def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
 
 def test_every_metric_that_the_rules_and_the_dashboard_name_is_in_the_manual():
     manual = (DEPLOY.parent / "docs" / "monitoring.md").read_text()
-    documented = {start + choice + end for start, choices, end in re.findall(r"`(\w+)(?:\{([\w,]+)\}(\w*))?", manual)
-                  for choice in choices.split(",")} | set(re.findall(r"`(\w+)", manual))
+    patterns = re.findall(r"`(\w+)\{([\w,]+)\}(\w*)", manual)
+    documented = {start + choice + end for start, choices, end in patterns for choice in choices.split(",")}
+    documented |= set(re.findall(r"`(\w+)", manual))
     documented |= {name.replace("jvm_", "dotnet_") for name in documented}
     text = (DEPLOY / "prometheus-rules.yml").read_text() + " ".join(dashboard_queries())
     named = set(re.findall(r"\b(?:jvm|dotnet|process|perfdata|pdstat)_\w+", text))

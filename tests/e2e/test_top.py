@@ -84,7 +84,8 @@ def test_a_jvm_in_80_by_24(spawn, top):
     terminal.shows(r"^  gc_parallel_workers +[\d.]+m?s +\d\.\d\d +\d\.\d\d +[▁-█]+$")
     terminal.shows(r"^Stopped +[\d.]+m?s .*[▁-█]+$")
     terminal.shows(r"^Allocated +[>=]*[\d.]+[MGT] +[>=]*[\d.]+[MG] .*[▁-█]+$")
-    terminal.shows(r"^LATEST PAUSES.*\n(.*\n)*G1 Young Generation +\d\d:\d\d:\d\d +[\d.]+ms .* G1 Evacuation Pause")
+    terminal.shows(r"^LATEST PAUSES.*\n(.*\n)*"
+                   r"G1 Young Generation +\d\d:\d\d:\d\d +[\d.]+ms .* G1 Evacuation Pause")
     terminal.press("/", "LASTCAUSE")
     assert "MEMORY" not in terminal.shows(r"COUNTERS  1 of \d+\n^sun.gc.lastCause +\w")
     jvm.kill()

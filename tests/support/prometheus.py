@@ -51,7 +51,8 @@ def check_rules(folder, series, expectations):
         "evaluation_interval": "30s",
         "tests": [{
             "interval": "30s",
-            "input_series": [{"series": selector, "values": " ".join("_" if v is None else f"{v:f}" for v in values)}
+            "input_series": [{"series": selector,
+                              "values": " ".join("_" if v is None else f"{v:f}" for v in values)}
                              for selector, values in series.items()],
             "promql_expr_test": [{"eval_time": f"{int(time)}s", "expr": query,
                                   "exp_samples": [] if value is None else [{"labels": "{}", "value": value}]}
