@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "jstat_like/analysis/fair_share.hpp"
@@ -46,7 +47,9 @@ Wanted Exporter::wanted() {
 
 Body Exporter::text_of(const Frame& frame, std::chrono::steady_clock::time_point began) {
     // A scrape that failed half way has left series behind.
-    std::ignore = exposition_.flush();
+    if (std::exchange(is_unfinished_, true)) {
+        std::ignore = exposition_.flush();
+    }
     for (const Ended& ended : frame.ended) {
         processes_.erase(ended.key);
     }
@@ -66,7 +69,9 @@ Body Exporter::text_of(const Frame& frame, std::chrono::steady_clock::time_point
                    sampled[at]->application().add(figures, sampled[at]->labels(), room[at], exposition_);
     }
     add_own_series(frame, dropped, std::chrono::steady_clock::now() - began);
-    return exposition_.flush();
+    Body text = exposition_.flush();
+    is_unfinished_ = false;
+    return text;
 }
 
 void Exporter::add_own_series(const Frame& frame, std::size_t dropped, Seconds duration) {

@@ -37,6 +37,7 @@ private:
                                           MetricSet{exposition_, Platform::other}};
     std::map<ProcessKey, ProcessSeries> processes_;
     std::map<std::string_view, std::int64_t> skips_;  // by reason
+    bool is_unfinished_ = false;
 };
 
 }  // namespace pdstat::serve

@@ -34,8 +34,8 @@ MaybeFigure<double> share_of_memory_limit(const Resources& resources) {
     if (!resources.cgroup_memory || !resources.memory_limit || *resources.memory_limit <= 0) {
         return std::nullopt;
     }
-    return Figure{static_cast<double>(*resources.cgroup_memory) /
-                  static_cast<double>(*resources.memory_limit)};
+    return Figure<double>{static_cast<double>(*resources.cgroup_memory) /
+                          static_cast<double>(*resources.memory_limit)};
 }
 
 Style figure_style(const Row& row, Column column) {

@@ -184,7 +184,8 @@ void DetailView::add_pauses(const Row& row) {
     }
     add_heading(figures("LATEST PAUSES", "ENDED", "LENGTH", "HEAP") + "CAUSE");
     for (const Pause& pause : row.history.pauses.latest()) {
-        const std::string kind = pause.kind == PauseKind::gc ? displayable(pause.collector) : "safepoint";
+        const std::string collector = pause.collector.empty() ? "GC" : displayable(pause.collector);
+        const std::string kind = pause.kind == PauseKind::gc ? collector : "safepoint";
         overview_.push_back(
             {{figures(pause.count == 1 ? kind : fmt::format("{} x {}", pause.count, kind),
                       clock_text(pause.end.value), marked(std::optional{pause.length}, time_text),

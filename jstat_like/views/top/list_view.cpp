@@ -142,7 +142,7 @@ Line summary(const ProcessList& processes) {
     MaybeFigure<double> gc_cores;
     const auto add = [](MaybeFigure<double>& sum, const MaybeFigure<double>& part) {
         if (part) {
-            sum = sum ? Figure{sum->value + part->value, combined(sum->bound, part->bound)} : *part;
+            sum = sum ? Figure<double>{sum->value + part->value, combined(sum->bound, part->bound)} : *part;
         }
     };
     bool is_after_gc = false;

@@ -78,7 +78,7 @@ TEST_CASE("saturation is a total that starts at zero and grows by the share of e
     Exporter exporter;
     Sample sample = process();
     sample.scheduling = {.cpus = 2, .limit = 2, .waited = Tally<Seconds>{}, .cpus_busy = 0s};
-    sample.stops.stopped = Figure{Seconds{}};
+    sample.stops.stopped = Figure<Seconds>{};
     const auto after = [&](Seconds uptime, Seconds cpu) {
         sample.uptime = uptime;
         sample.scheduling.cpus_busy = sample.cpu.process = cpu;

@@ -18,7 +18,7 @@ Sample process(pid_t pid, Seconds cpu, Seconds gc) {
     return {.key = {.pid = pid},
             .description = {.name = "a.Main", .short_name = "Main", .service_name = "a.Main"},
             .uptime = 100s,
-            .cpu = {.process = cpu, .gc = Figure{gc}},
+            .cpu = {.process = cpu, .gc = Figure<Seconds>{gc}},
             .scheduling = {.cpus = 2, .limit = 2}};
 }
 
