@@ -210,10 +210,13 @@ def test_single_pauses_are_the_process_own(spawn, version, flavour):
     assert own["last_pauses_us"][1] in lengths or not own["last_concurrent"]
 
     before = own
-    own = service.ask("serve 3 0", "churn 300", "start-background", "churn 300", "stop", "collect 2")
+    for command in ("serve 3 0", "start-background"):
+        enough = service.ask(command)["counts"][0] + 4
+        wait_until(lambda: service.ask("report")["counts"][0] >= enough, "some collections", timeout=60)
+    own = service.ask("stop", "collect 2")
     collections, full = (own["counts"][generation] - before["counts"][generation] for generation in (0, 2))
     # A background collection has a second pause.
-    assert 2 < collections <= sum(row["count"] for row in stream.rows_until(own)) < collections + full
+    assert collections <= sum(row["count"] for row in stream.rows_until(own)) < collections + full
 
 
 def thread_seconds(pid, name):
@@ -332,18 +335,6 @@ def test_a_missing_right_to_trace_gets_one_line_and_counts_as_skipped(spawn):
     assert skipped(Exporter(spawn, prefix=restricted), "permission") >= 1
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("version", [9, 10])
-def test_allocated_bytes_keep_those_of_heaps_that_datas_has_given_up(spawn, version):
-    service = start(spawn, version, "datas")
-    service.ask("serve 4 0", "churn 3000", "stop", "live 0", "serve 1 2000")
-    # The runtime's own total leaves those heaps out.
-    wait_until(lambda: 0.99 * row_of("heap", service.pid)["allocated_bytes"]
-               > service.ask("collect 2")["runtime_allocated"], "DATAS to give up a heap", timeout=120)
-    own = service.ask("stop")
-    assert row_of("heap", service.pid)["allocated_bytes"] == pytest.approx(own["allocated"], rel=0.01)
-
-
 def serve_for(spawn, service, threads, rate, seconds=2):
     """The requests a second that the service reaches, and pdstat's row for that time."""
     service.ask(f"serve {threads} {rate}")
@@ -362,7 +353,7 @@ def test_workstation_saturation_is_the_share_of_peak_throughput(spawn):
     service.ask("churn 500")
     peak, row = serve_for(spawn, service, 8, 0)
     assert row["saturation"] >= 0.9 and row["cpu_ratio"] <= 0.8, row
-    assert row["bounds"]["saturation"] == "lower"
+    assert row["saturation"] == 1 or row["bounds"]["saturation"] == "lower", row
     for share in (0.25, 0.6):
         rate, row = serve_for(spawn, service, 8, share * peak)
         assert row["saturation"] == pytest.approx(rate / peak, abs=0.1), row

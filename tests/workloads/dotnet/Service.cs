@@ -99,7 +99,7 @@ static class Service
             $@"""heap"":{info.HeapSizeBytes},""free"":{info.FragmentedBytes},""committed"":{info.TotalCommittedBytes}," +
             $@"""limit"":{info.TotalAvailableMemoryBytes},""sizes"":[{string.Join(",", sizes)}]," +
             $@"""allocated"":{allocatedByWorkers + GC.GetAllocatedBytesForCurrentThread()}," +
-            $@"""runtime_allocated"":{GC.GetTotalAllocatedBytes()},""seconds"":{Age.Elapsed.TotalSeconds}," +
+            $@"""seconds"":{Age.Elapsed.TotalSeconds}," +
             $@"""requests"":{Interlocked.Read(ref requests)}}}";
     }
 
