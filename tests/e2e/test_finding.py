@@ -396,7 +396,7 @@ def test_a_stream_follows_a_jvm_into_the_next_one(spawn, public, reader):
     stream = commands(spawn, reader, jvm.pid)
     assert json.loads(stream.read_line()) == {"sun.rt.javaCommand": "Idle"}
     jvm.send_signal(signal.SIGUSR1)
-    stream.expect('{"sun.rt.javaCommand":"Idle second"}')
+    wait_until(lambda: json.loads(stream.read_line()) == {"sun.rt.javaCommand": "Idle second"})
     check_readable(jvm.pid, "Idle second", *reader)
 
 

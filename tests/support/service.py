@@ -68,6 +68,10 @@ class Cgroup:
         else:
             (self.path / "cpu.cfs_quota_us").write_text(str(round(cores * 100000) if cores else -1))
 
+    def throttled_seconds(self):
+        stat = dict(line.split() for line in (self.path / "cpu.stat").read_text().splitlines())
+        return int(stat["throttled_usec"]) / 1e6 if self.unified else int(stat["throttled_time"]) / 1e9
+
 
 def cpu_hierarchy():
     """The top of the CPU controller's hierarchy. Skips the test if we may not add to it."""

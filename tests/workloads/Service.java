@@ -22,6 +22,7 @@ import java.util.concurrent.locks.LockSupport;
  * think MICROS        make each request also compute for that long
  * batch MILLIS        when idle, let requests gather for that long (2 at first)
  * served              the number of requests answered so far
+ * rate                the requests a second that were answered since this was last asked
  * gc                  System.gc()
  * park N              start N threads that do nothing
  * flicker RATE        from now on, start RATE short-lived threads a second
@@ -38,6 +39,7 @@ public class Service {
     private static volatile long thinkNanos;
     private static volatile long batchNanos = 2000000;
     private static volatile Object sink;
+    private static long lastRateAt, lastRateServed;
 
     private static final class Node {
         Node next;
@@ -100,6 +102,14 @@ public class Service {
         for (int i = 0; i < threads; i++) servers.add(start("server", () -> serve(rate / threads)));
     }
 
+    private static double rate() {
+        long now = System.nanoTime(), count = served.get();
+        double rate = (count - lastRateServed) * 1e9 / (now - lastRateAt);
+        lastRateAt = now;
+        lastRateServed = count;
+        return rate;
+    }
+
     private static void spin(long millis, String name) throws InterruptedException {
         CountDownLatch done = new CountDownLatch(1);
         start(name, () -> {
@@ -155,6 +165,7 @@ public class Service {
             case "think": thinkNanos = number * 1000L; break;
             case "batch": batchNanos = number * 1000000L; break;
             case "served": return served.get();
+            case "rate": return rate();
             case "gc": System.gc(); break;
             case "park": for (int i = 0; i < number; i++) start("parked", Service::park); break;
             case "flicker": start("flicker", () -> flicker(number)); break;
