@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "jstat_like/analysis/saturation.hpp"
+#include "perfdata/format/names.hpp"
 
 namespace pdstat {
 namespace {
@@ -98,6 +99,11 @@ Seconds estimate_cpu_in_stops(const Interval& interval, Seconds used, Seconds st
     return std::min({value_of(by_workers).value_or(stopped), stopped * cpus, used});
 }
 
+bool stops_on_one_thread(const CpuTimes& cpu) {
+    const auto vm = std::ranges::find(cpu.groups, perfdata::names::group::vm, &GroupCpu::name);
+    return vm != cpu.groups.end() && cpu.pause_workers && value_of(vm->time) == cpu.pause_workers;
+}
+
 void add_saturation(const Interval& interval, const Sample& now, Rates& rates) {
     const auto& [cpus, limit] = std::pair{now.scheduling.cpus, now.scheduling.limit};
     if (!cpus || !limit || !rates.cores || !rates.elapsed) {
@@ -122,6 +128,10 @@ void add_saturation(const Interval& interval, const Sample& now, Rates& rates) {
         const Seconds in_stops =
             estimate_cpu_in_stops(interval, elapsed * load.used, elapsed * load.stopped.value, *cpus);
         load.used_in_stops = in_stops / elapsed;
+        const auto reaching =
+            interval.growth([](const Sample& one) { return one.stops.reaching_safepoints; });
+        load.reaching_stops = value_of(reaching).value_or(Seconds{}) / elapsed;
+        load.stops_on_one_thread = stops_on_one_thread(now.cpu);
         rates.cpu_in_stops = in_stops;
         rates.saturation = saturation(load);
     }

@@ -7,6 +7,9 @@ namespace {
 
 /// A wait of less than this share of the limit would not show in a percentage.
 constexpr double negligible_wait = 0.005;
+/// Periods are counted whole, so others seem to take up to this share of a quota that a process has to
+/// itself.
+constexpr double period_rounding = 0.05;
 
 /// The CPU that a process waited for while others had it, in cores. A process's threads also wait for each
 /// other and for its own quota, so the wait counts only as far as others used what it wanted.
@@ -28,6 +31,23 @@ Denied denied_cpu(const Load& load) {
             .bound = is_explained ? load.waited->bound : Bound::lower};
 }
 
+/// A stop takes all the CPUs from the application, however few it uses, and so do the waits inside it.
+double share_of_cpus(const Load& load, double denied_by_neighbours) {
+    const double waited = load.waited ? load.waited->value : 0;
+    // Threads are taken to wait in proportion to the CPU that they use. But a lone thread cannot have waited
+    // for longer than the part of its stops in which it did not run.
+    double waited_in_stops = load.used > 0 ? waited * load.used_in_stops / load.used : 0;
+    if (load.stops_on_one_thread) {
+        waited_in_stops = std::clamp(load.stopped.value - load.used_in_stops, 0.0, waited_in_stops);
+    }
+    const double waited_outside = std::clamp(waited - waited_in_stops, 0.0, denied_by_neighbours);
+    // Before a stop begins, the whole application waits while the one thread that makes it waits for a CPU.
+    // No clock shows that, but reaching the stop is a wait of the same kind, and is taken as its measure.
+    const double before_stops = std::min(load.reaching_stops, waited_outside);
+    return load.stopped.value + before_stops +
+           (load.used - load.used_in_stops + waited_outside - before_stops) / load.cpus;
+}
+
 }  // namespace
 
 MaybeFigure<double> starvation(const Load& load) {
@@ -44,18 +64,16 @@ Figure<double> saturation(const Load& load) {
     const Denied denied = denied_cpu(load);
     // The quota is spent in stops and between them alike.
     const double of_quota = (load.used + denied.by_cgroup) / load.limit;
-    // A stop takes all the CPUs from the application, however few it uses, and so do the waits inside it.
-    const double share_outside_stops = load.used > 0 ? 1 - load.used_in_stops / load.used : 1;
-    const double waited_outside_stops =
-        std::min(load.waited ? load.waited->value * share_outside_stops : 0, denied.by_neighbours);
-    const double of_cpus =
-        load.stopped.value + (load.used - load.used_in_stops + waited_outside_stops) / load.cpus;
+    const double of_cpus = share_of_cpus(load, denied.by_neighbours);
 
     const double running = std::min(1.0, std::max(of_quota, of_cpus));
     const double value = running + (1 - running) * load.allocation_stalled;
     Bound bound = combined(denied.bound, load.stopped.bound);
     bound = combined(bound, load.has_hidden_delays ? Bound::lower : Bound::exact);
     bound = combined(bound, load.allocation_stalled > 0 ? Bound::estimate : Bound::exact);
+    // When others use a quota up, a thread with little to do waits as long for the next period as a busy one.
+    const bool rests_on_cgroup = running > load.used / load.limit + period_rounding && of_quota > of_cpus;
+    bound = combined(bound, rests_on_cgroup ? Bound::upper : Bound::exact);
     return {value, value == 1 && bound == Bound::lower ? Bound::exact : bound};
 }
 

@@ -23,6 +23,10 @@ struct Load {
     /// The share of the time for which allocation waited for the collector.
     double allocation_stalled = 0;
     bool has_hidden_delays = false;
+    /// The part of `stopped` that went into waiting for its threads to stop.
+    double reaching_stops = 0;
+    /// Whether one and the same thread does all the work of its stops.
+    bool stops_on_one_thread = false;
 };
 
 /// The share of the limit that the process waited for while others had it. Unknown if it waited, and nothing

@@ -18,7 +18,7 @@ SHARES = (0.2, 0.5)
 SPELL = "500ms"  # a whole number of a quota's periods
 
 
-@pytest.fixture(params=[4, pytest.param(25, marks=pytest.mark.slow)], ids="{} spells".format)
+@pytest.fixture(params=[5, pytest.param(25, marks=pytest.mark.slow)], ids="{} spells".format)
 def spells(request):
     """How many spells to run at each share. Until the end, we and our children keep to two CPUs."""
     cpus = os.sched_getaffinity(0)
@@ -52,26 +52,39 @@ def warm_service(spawn, collector="Serial", flags=("-Xms128m", "-Xmx128m"), vers
     return service
 
 
-def assert_saturation_follows_throughput(service, spells, tolerance):
-    """Returns the mean of each ratio flat out."""
+@dataclass
+class Level:
+    """The spells at one load, and the mean share of the peak that they reached."""
+    reached: float
+    rows: list
+
+    def mean(self, member="saturation"):
+        return mean(row[member] for row in self.rows)
+
+
+def measure(service, spells):
+    """The level flat out, and those below it."""
     flat_out = [run_spell(service, 0)]
-    reached = {share: [] for share in SHARES}
-    shown = {share: [] for share in SHARES}
+    reached, rows = ({share: [] for share in SHARES} for _ in range(2))
     for share in SHARES * spells:
         spell = run_spell(service, share * flat_out[-1].throughput)
         flat_out.append(run_spell(service, 0))
         reached[share].append(spell.throughput / mean(peak.throughput for peak in flat_out[-2:]))
-        shown[share].append(spell.row["saturation"])
-    at_peak = {name: mean(spell.row[name] for spell in flat_out)
-               for name in ("saturation", "cpu_ratio", "starved_ratio", "cpu_limit")}
-    figures = [(1, at_peak["saturation"]), *((mean(reached[share]), mean(shown[share])) for share in SHARES)]
-    print("; ".join(f"{saturation:.2f} at {share:.2f} of the peak" for share, saturation in figures), at_peak)
+        rows[share].append(spell.row)
+    peak = Level(1, [spell.row for spell in flat_out])
+    below = [Level(mean(reached[share]), rows[share]) for share in SHARES]
+    print("; ".join(f"{level.mean():.2f} at {level.reached:.2f} of the peak" for level in [peak, *below]))
+    assert [level.reached for level in below] == pytest.approx(SHARES, abs=0.15), "another load was reached"
+    return peak, below
 
-    assert at_peak["saturation"] >= 0.9
-    for share in SHARES:
-        assert mean(reached[share]) == pytest.approx(share, abs=0.15), "the load was not the one asked for"
-        assert mean(shown[share]) == pytest.approx(mean(reached[share]), abs=tolerance)
-    return at_peak
+
+def assert_saturation_follows_throughput(service, spells, tolerance):
+    """Returns the level flat out."""
+    peak, below = measure(service, spells)
+    assert peak.mean() >= 0.9
+    for level in below:
+        assert level.mean() == pytest.approx(level.reached, abs=tolerance)
+    return peak
 
 
 @contextlib.contextmanager
@@ -87,8 +100,8 @@ def quota(cores, *services):
 @pytest.mark.parametrize("collector", ["Serial", *(pytest.param(name, marks=pytest.mark.slow)
                                                    for name in ("Parallel", "G1"))])
 def test_alone(spawn, spells, collector):
-    at_peak = assert_saturation_follows_throughput(warm_service(spawn, collector), spells, tolerance=0.1)
-    assert collector != "Serial" or at_peak["cpu_ratio"] < 0.8, "pauses on one thread should set the peak"
+    peak = assert_saturation_follows_throughput(warm_service(spawn, collector), spells, tolerance=0.1)
+    assert collector != "Serial" or peak.mean("cpu_ratio") < 0.8, "pauses on one thread should set the peak"
 
 
 @pytest.mark.quiet
@@ -96,37 +109,47 @@ def test_beside_busy_neighbours(spawn, spells):
     service = warm_service(spawn)
     for _ in range(8):
         spawn("sh", "-c", "while :; do :; done")
-    at_peak = assert_saturation_follows_throughput(service, spells, tolerance=0.15)
-    assert at_peak["cpu_ratio"] < 0.3 < at_peak["starved_ratio"]
+    # A spell holds only a few collections here, so single spells differ more.
+    peak = assert_saturation_follows_throughput(service, 2 * spells, tolerance=0.15)
+    assert peak.mean("cpu_ratio") < 0.3 < peak.mean("starved_ratio")
 
 
 @pytest.mark.quiet
 @pytest.mark.root
-@pytest.mark.parametrize("cores", [0.5, 1.5])
-def test_under_a_quota(spawn, spells, cores):
-    service = warm_service(spawn)
+@pytest.mark.parametrize("cores, collector",
+                         [(0.5, "Serial"), (1.5, "Serial"), pytest.param(1.5, "G1", marks=pytest.mark.slow)])
+def test_under_a_quota(spawn, spells, cores, collector):
+    service = warm_service(spawn, collector)
     with quota(cores, service):
-        assert assert_saturation_follows_throughput(service, spells, tolerance=0.1)["cpu_limit"] == cores
+        peak = assert_saturation_follows_throughput(service, spells, tolerance=0.1)
+    assert peak.mean("cpu_limit") == cores
 
 
 @pytest.mark.quiet
 @pytest.mark.root
 def test_in_a_quota_that_two_others_use_up(spawn, spells):
+    """A light load waits for the next period as long as a heavy one, so the figure is only a bound."""
     service, *others = (warm_service(spawn) for _ in range(3))
     with quota(0.5, service, *others):
         for other in others:
             other.ask("serve 2 0")
-        at_peak = assert_saturation_follows_throughput(service, spells, tolerance=0.15)
-    assert at_peak["cpu_ratio"] < 0.5 < at_peak["starved_ratio"]
+        peak, below = measure(service, spells)
+    assert peak.mean() >= 0.9 and peak.mean("cpu_ratio") < 0.5 < peak.mean("starved_ratio")
+    for level in below:
+        assert level.mean() > level.reached
+        assert {row["bounds"]["saturation"] for row in level.rows} <= {"upper", "estimate"}
 
 
 @pytest.mark.quiet
 @pytest.mark.parametrize("version", [25, *(pytest.param(old, marks=pytest.mark.slow) for old in (17, 21))])
 def test_on_a_zgc_that_cannot_keep_up(spawn, tmp_path, spells, version):
+    """ZGC collects more often than a light load needs, so below the peak the figure is not proportional."""
     log = tmp_path / "gc.log"
     flags = ["-Xms128m", "-Xmx128m", f"-Xlog:gc:file={log}"]
     service = warm_service(spawn, "ZGC", flags, version, live_mib=50)
-    assert_saturation_follows_throughput(service, spells, tolerance=0.15)
+    peak, (light, half) = measure(service, spells)
+    assert peak.mean() >= 0.9 and peak.mean() > half.mean() > light.mean()
+    assert light.mean() < 0.7, "an autoscaler would take a light load for a heavy one"
     assert log.read_text().count("Allocation Stall (server)") > 10 * spells
 
 

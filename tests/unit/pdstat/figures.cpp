@@ -36,7 +36,7 @@ TEST_CASE("saturation adds the time stopped to the CPU used outside stops") {
 
 TEST_CASE("a stop on one thread forfeits no quota") {
     CHECK(saturation(alone(4, 1.5, 0.75, 0.3, 0.3)).value == Approx(0.5));
-    CHECK(saturation(alone(8, 1, 1, 0.8, 0.1)).value == Approx(1));
+    CHECK(saturation(alone(8, 1, 0.9, 0.8, 0.1)).value == Approx(0.9));
 }
 
 TEST_CASE("a wait counts as far as neighbours had the CPUs") {
@@ -44,9 +44,9 @@ TEST_CASE("a wait counts as far as neighbours had the CPUs") {
     load.waited = Figure{1.6};
     CHECK(saturation(load).value == Approx(0.2));
     CHECK(known(starvation(load)).value == 0);
-    load.cpus_busy = 2;
-    CHECK(saturation(load).value == Approx(1));
-    CHECK(known(starvation(load)).value == Approx(0.8));
+    load.cpus_busy = 1.8;
+    CHECK(saturation(load).value == Approx(0.9));
+    CHECK(known(starvation(load)).value == Approx(0.7));
 }
 
 TEST_CASE("a wait counts as far as others in the cgroup had the quota") {
@@ -54,9 +54,24 @@ TEST_CASE("a wait counts as far as others in the cgroup had the quota") {
     load.waited = Figure{0.9};
     load.quota_exhausted = 0.2;
     CHECK(saturation(load).value == Approx(0.2));
-    load.quota_exhausted = 1;
-    CHECK(saturation(load).value == Approx(1));
-    CHECK(known(starvation(load)).value == Approx(0.8));
+    CHECK(saturation(load).bound == Bound::exact);
+    load.quota_exhausted = 0.9;
+    CHECK(saturation(load).value == Approx(0.9));
+    CHECK(saturation(load).bound == Bound::upper);
+    CHECK(known(starvation(load)).value == Approx(0.7));
+}
+
+TEST_CASE("the wait for a stop to begin takes all the CPUs from the application") {
+    Load load = alone(2, 2, 0.25, 0.2, 0.7);
+    load.waited = Figure{0.75};
+    load.cpus_busy = 2;
+    CHECK(saturation(load).value == Approx(0.8));
+    load.reaching_stops = 0.1;
+    CHECK(saturation(load).value == Approx(0.85));
+    load.stops_on_one_thread = true;
+    CHECK(saturation(load).value == Approx(0.9));
+    load.cpus_busy = load.used;
+    CHECK(saturation(load).value == Approx(0.725));
 }
 
 TEST_CASE("the time for which allocation stalls is saturated") {
