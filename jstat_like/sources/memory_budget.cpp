@@ -18,7 +18,8 @@ bool MemoryBudget::exchange(Part& part, const std::string& user, std::size_t byt
     const std::scoped_lock lock{mutex_};
     if (const auto before = spent_by_user_.find(part.user_); before != spent_by_user_.end()) {
         spent_ -= part.bytes_;
-        if ((before->second -= part.bytes_) == 0) {
+        before->second -= part.bytes_;
+        if (before->second == 0) {
             spent_by_user_.erase(before);
         }
     }

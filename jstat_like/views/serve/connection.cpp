@@ -36,8 +36,7 @@ Coding coding_among(boost::beast::string_view accepted) {
                parameter.second.find_first_not_of("0.") == boost::beast::string_view::npos;
     };
     for (const auto& [name, parameters] : http::ext_list{accepted}) {
-        if (boost::beast::iequals(name, "gzip") &&
-            std::none_of(parameters.begin(), parameters.end(), refuses)) {
+        if (boost::beast::iequals(name, "gzip") && std::ranges::none_of(parameters, refuses)) {
             return Coding::gzip;
         }
     }

@@ -58,8 +58,8 @@ Body Exporter::text_of(const Frame& frame, std::chrono::steady_clock::time_point
     for (const Sample& sample : frame.samples) {
         ProcessSeries& process = *sampled.emplace_back(&processes_[sample.key]);
         process.add(sample, metric_sets_.at(static_cast<std::size_t>(sample.description.platform)));
-        claims.push_back({sample.description.user,
-                          process.application().bytes_needed(sample.application, process.labels())});
+        claims.push_back(
+            {sample.description.user, ApplicationSeries::bytes_needed(sample.application, process.labels())});
     }
     const std::vector<std::size_t> room = fair_shares(claims, application_bytes_);
     std::size_t dropped = 0;
