@@ -14,9 +14,9 @@ TRANSCRIPTS = re.findall(r"```console\n(.*?)```", (SOURCE / "README.md").read_te
 
 
 def headings(text):
-    """The lines that have words and no figure."""
+    """The words of each line that has only those, some of them in capitals."""
     return [line.split() for line in text.splitlines()
-            if re.fullmatch(r"[ A-Za-z%]*[A-Z]{3}[ A-Za-z%]*", line)]
+            if re.fullmatch(r"[ \w%]*[A-Z]{3}[ \w%]*", line)]
 
 
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda text: text.split()[1])
