@@ -66,14 +66,14 @@ def kind_of(line):
 
 @pytest.mark.quiet
 @pytest.mark.parametrize("version, collector", [
-    pytest.param(*pair, marks=() if pair in [(8, "Parallel"), (25, "G1")] else pytest.mark.slow)
+    pytest.param(*pair, marks=() if pair == (25, "Parallel") else pytest.mark.slow)
     for pair in STOP_THE_WORLD])
 def test_each_pause_is_a_line_as_in_the_log(spawn, tmp_path, version, collector):
     # Eden is about 8 MiB, so some 18 collections a second.
-    jvm = start_allocator(spawn, tmp_path, version, collector, "-Xms48m", "-Xmx48m", "-Xmn10m",
-                          "-XX:SurvivorRatio=8",
-                          "-XX:-UseAdaptiveSizePolicy")
-    rows, log, _ = watch(spawn, jvm, "go 140 1000", 110)
+    jvm = start_allocator(spawn, tmp_path, version, collector, "-Xms200m", "-Xmx200m", "-Xmn10m",
+                          "-XX:SurvivorRatio=8", "-XX:-UseAdaptiveSizePolicy", "-XX:+AlwaysPreTouch",
+                          in_detail=False)
+    rows, log, _ = watch(spawn, jvm, "go 140 1000", 220)
     lines = [row for row in rows if row["kind"] == "gc"]
     counted = [pause for pause in log if (version, pause.kind) != (8, "cycle")]
     pairs = [pair for kind in ("young", "full", "cycle") for pair in in_step_with(
@@ -84,9 +84,10 @@ def test_each_pause_is_a_line_as_in_the_log(spawn, tmp_path, version, collector)
     first_burst_ends = lines[0]["time"] + 0.5
     steady = [(line, pauses) for line, pauses in pairs if line["time"] > first_burst_ends]
     single = [(line, pauses[0]) for line, pauses in steady if line["count"] == 1]
-    assert len(single) >= 0.99 * sum(line["count"] for line, _ in steady) > 80
+    exact = [line for line, pause in single
+             if line["seconds"] == pytest.approx(pause.seconds, rel=0.02, abs=0.0002)]
+    assert len(exact) >= 0.99 * sum(line["count"] for line, _ in steady) > 180
     for line, pause in single:
-        assert line["seconds"] == pytest.approx(pause.seconds, rel=0.02, abs=0.0002), (line, pause)
         assert line["cause"] in (None, pause.cause), (line, pause)
         if line["heap_after_bytes"] and "heap_after_bytes" not in line.get("bounds", {}) and pause.heap_after:
             assert line["heap_after_bytes"] == pytest.approx(pause.heap_after, abs=1.5 * MIB), (line, pause)

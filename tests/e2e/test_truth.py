@@ -86,6 +86,11 @@ class Truth:
                      for events in (self.jvm.pauses, self.jvm.safepoints if self.is_cms else self.jvm.pauses))
         return [low[0], high[1]], TIME
 
+    def descriptors(self):
+        """The JVM opens a file of its cgroup for a moment now and then. One reading must match exactly."""
+        low, high = self.oracle("open_descriptors")
+        return [low, high + 1], EXACT
+
     def bucket(self, bound):
         low, _ = self.logged(self.jvm.pauses,
                              lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
@@ -131,7 +136,7 @@ class Truth:
                                                   (0.02, 0.02)),  # the bean's steps
             "process_resident_memory_bytes": lambda: (self.oracle("resident"), SIZE),
             "process_start_time_seconds": lambda: (self.oracle("started"), (0, 0.005)),
-            "process_open_fds": lambda: self.reading.is_held and (self.oracle("open_descriptors"), EXACT),
+            "process_open_fds": lambda: self.reading.is_held and self.descriptors(),
             "process_max_fds": lambda: (self.oracle("max_descriptors"), EXACT),
             "process_cpu_limit_cores": lambda: ([min(QUOTA, self.oracle("processors")[0])] * 2, EXACT),
             "process_cpu_throttled_seconds_total": lambda: (self.oracle("throttled"), TIME),
@@ -296,3 +301,6 @@ def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, wor
     traced = readings["with tracing"][-1].scrape
     assert traced.names_of(jvm.process.pid) >= ALWAYS | after_gc | WITH_TRACING
     assert traced.by("area", "jvm_memory_used_bytes", pid=jvm.process.pid).keys() == {"heap", "nonheap"}
+    assert any(reading.scrape.value("process_open_fds",
+                                    pid=jvm.process.pid) == reading.after["open_descriptors"]
+               for reading in readings["with tracing"] if reading.is_held)

@@ -23,10 +23,11 @@ class Safepoint:
     name: str | None = None
 
 
-def flags(version, path):
+def flags(version, path, in_detail=True):
+    """The details, which tell ZGC's pauses and the old generation's growth, are written inside each pause."""
     if version == 8:
-        return [f"-Xloggc:{path}", "-XX:+PrintGCApplicationStoppedTime", "-XX:+PrintHeapAtGC"]
-    return [f"-Xlog:gc,gc+start,gc+phases,gc+heap,safepoint:file={path}:uptimenanos,tags:filecount=0"]
+        return [f"-Xloggc:{path}", "-XX:+PrintGCApplicationStoppedTime", *["-XX:+PrintHeapAtGC"] * in_detail]
+    return [f"-Xlog:gc,safepoint{',gc+phases,gc+heap' * in_detail}:file={path}:uptimenanos,tags:filecount=0"]
 
 
 def heap_after(text):
@@ -60,7 +61,7 @@ def pauses_on_8(log):
         kind = "full" if line[2] == "Full GC" else "cycle" if in_cycle else "young"
         pauses.append(Pause(kind, float(line[1]) + float(line[4]), float(line[4]),
                             None if in_cycle else cause_in(words), heap_after(words)))
-        if kind == "young":
+        if kind == "young" and "{Heap before" in log:
             before = log[log.rfind("{Heap before", 0, line.start()):line.start()]
             pauses[-1].old_growth = old_used_on_8(log[line.end():line.end() + 2000]) - old_used_on_8(before)
     return pauses
@@ -69,12 +70,12 @@ def pauses_on_8(log):
 def unified_pauses(log):
     region = re.search(r"[Rr]egion [Ss]ize: (\d+)M", log)
     pauses, growth, inner = [], 0, None
-    for nanos, tags, number, text in re.findall(r"^\[(\d+)ns\]\[(.*?) *\] GC\((\d+)\) (.*)$", log, re.M):
+    for nanos, number, text in re.findall(r"^\[(\d+)ns\]\[.*?\] GC\((\d+)\) (.*)$", log, re.M):
         if old := re.match(r"(?:Tenured|ParOldGen|CMS): (\d+)K(?:\(\d+K\))?->(\d+)K", text):
             growth = (int(old[2]) - int(old[1])) * 1024
         elif old := re.match(r"Old regions: (\d+)->(\d+)", text):
             growth = (int(old[2]) - int(old[1])) * int(region[1] if region else 1) * 2**20
-        elif tags != "gc,start" and (pause := re.match(r"(?:\w: )?Pause (\w+).* ([\d.]+)ms$", text)):
+        elif (pause := re.match(r"(?:\w: )?Pause (\w+).* ([\d.]+)ms$", text)):
             kind = {"Young": "young", "Full": "full"}.get(pause[1], "cycle")
             pauses.append(Pause(kind, int(nanos) / 1e9, float(pause[2]) / 1000,
                                 None if kind == "cycle" else cause_in(text), heap_after(text), growth))

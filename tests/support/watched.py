@@ -36,10 +36,10 @@ def settle(pid):
 class Oracles:
     """Start the JVM with `flags`, and set `process`. After end(), `pauses` and `safepoints` are the log's."""
 
-    def __init__(self, folder, version):
+    def __init__(self, folder, version, in_detail=True):
         self._version, self._log = version, folder / "gc.log"
         self.beans = Beans(folder)
-        self.flags = [self.beans.flag, *gc_log.flags(version, self._log)]
+        self.flags = [self.beans.flag, *gc_log.flags(version, self._log, in_detail)]
         self.process = self.pauses = self.safepoints = None
 
     def settle(self):
@@ -51,9 +51,9 @@ class Oracles:
         self.safepoints = gc_log.safepoints(self._version, self._log)
 
 
-def start_allocator(spawn, folder, version, collector, *flags, prefix=FAVOURED):
+def start_allocator(spawn, folder, version, collector, *flags, prefix=FAVOURED, in_detail=True):
     """The Oracles of a JVM that is ready for the commands in Allocator.java."""
-    jvm = Oracles(folder, version)
+    jvm = Oracles(folder, version, in_detail)
     jvm.process = spawn(*prefix, *jdks.jdk(version).java(
         "Allocator", flags=[*jdks.COLLECTOR_FLAGS[collector], *flags, *jvm.flags]))
     jvm.process.expect("ready")

@@ -66,6 +66,9 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
         begin(counters, jvm, clocks);
     }
     const auto old = counters.size(names::old_space.used);
+    // CMS frees while the application runs, and G1 on JDK 8 in a pause that it does not count.
+    const bool may_have_freed_since = old < old_used_ && ended.latest == young_collector &&
+                                      (jvm.has(GcFamily::cms) || !clocks.collectors_are_complete);
     if (ended.counts[young_collector] > 0 && ended.counts[full_collector] == 0 && promoted_ && old &&
         old_used_) {
         promoted_->value = plus_any<Bytes>(promoted_->value, std::max<Bytes>(*old - *old_used_, 0))
@@ -83,7 +86,7 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
             take_live({in_use->value, Bound::upper});
         }
     }
-    return in_use;
+    return may_have_freed_since ? std::nullopt : in_use;
 }
 
 void HeapHistory::begin(const Counters& counters, const Jvm& jvm, const StopClocks& clocks) {
