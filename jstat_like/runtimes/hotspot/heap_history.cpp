@@ -56,8 +56,15 @@ MaybeFigure<Bytes> in_use_after(const Counters& counters, const Jvm& jvm, const 
 
 }  // namespace
 
-MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks,
-                                       const NewPauses& ended) {
+void HeapHistory::note(const NewPauses& ended) {
+    for (std::size_t index = 0; index < collector_count; ++index) {
+        noted_.counts.at(index) += ended.counts.at(index);
+    }
+    noted_.latest = ended.latest ? ended.latest : noted_.latest;
+}
+
+MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks) {
+    const NewPauses ended = std::exchange(noted_, {});
     if (!empties_eden_in_pauses(jvm)) {
         update_concurrent(counters, jvm, clocks);
         return std::nullopt;

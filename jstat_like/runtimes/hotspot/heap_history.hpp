@@ -12,10 +12,12 @@ namespace pdstat::hotspot {
 /// Needs only the counters, so it works without the right to trace.
 class HeapHistory {
 public:
-    /// Takes in each look, between samples too. Gives the bytes in use after the pause that ended last, if
-    /// `ended` has that pause and the counters show them.
-    MaybeFigure<Bytes> update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks,
-                              const NewPauses& ended);
+    /// Takes note of pauses that have ended, for the next update.
+    void note(const NewPauses& ended);
+
+    /// Takes in a look, between samples too. Gives the bytes in use after the pause that ended last, if that
+    /// is new and the counters show them.
+    MaybeFigure<Bytes> update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks);
 
     /// Sets the heap's `used_after_gc`, and `live`, `live_readings` and `promoted`.
     void report(RuntimeMemory& memory) const;
@@ -28,6 +30,7 @@ private:
     void take_live(Figure<Bytes> live);
 
     bool has_begun_ = false;
+    NewPauses noted_;  // without the pauses themselves
     MaybeFigure<Bytes> after_gc_, live_, promoted_;
     std::int64_t live_readings_ = 0;
     std::optional<Bytes> old_used_;            // at the latest look outside a pause

@@ -48,7 +48,7 @@ public:
             sample.uptime = counters.time(names::uptime);
         }
         if (wanted_.cpu || wanted_.memory || wanted_.pauses) {
-            follow(look);
+            take_in(look, false);
         }
         if (wanted_.cpu) {
             read_cpu(counters, look, sample.cpu);
@@ -67,22 +67,7 @@ public:
         }
     }
 
-    void follow(const Look& look) override {
-        const Counters counters{*look.region};
-        const StopClocks clocks = read_stop_clocks(counters, jvm_, look);
-        collectors_are_complete_ = clocks.collectors_are_complete;
-        const std::int64_t safepoints_before = stops_.stops().safepoints.value_or(0);
-        stops_.update(clocks, look,
-                      jvm_.has(GcFamily::zgc) && counters.text(names::cause) == "Allocation Stall");
-        pace_.update(look.time, stops_.stops().safepoints.value_or(0) - safepoints_before);
-        // A collector sets the heap's counters after its own, while the world is still stopped.
-        const bool is_between_counters =
-            stops_.is_at_safepoint() && !clocks.pause_began() && !std::exchange(has_put_off_, true);
-        if ((wanted_.memory || wanted_.pauses) && !is_between_counters) {
-            has_put_off_ = false;
-            follow_collections(counters, clocks, look);
-        }
-    }
+    void follow(const Look& look) override { take_in(look, true); }
 
     std::vector<Pause> take_last_pauses() override { return pauses_.take(); }
 
@@ -92,9 +77,30 @@ public:
     }
 
 private:
-    void follow_collections(const Counters& counters, const StopClocks& clocks, const Look& look) {
+    void take_in(const Look& look, bool may_put_off) {
+        const Counters counters{*look.region};
+        const StopClocks clocks = read_stop_clocks(counters, jvm_, look);
+        collectors_are_complete_ = clocks.collectors_are_complete;
+        const std::int64_t safepoints_before = stops_.stops().safepoints.value_or(0);
+        stops_.update(clocks, look,
+                      jvm_.has(GcFamily::zgc) && counters.text(names::cause) == "Allocation Stall");
+        pace_.update(look.time, stops_.stops().safepoints.value_or(0) - safepoints_before);
+        // A collector sets the heap's counters after its own, while the world is still stopped. A look in
+        // between leaves the pause to the next, so that it gets its heap; a sample cannot wait for that.
+        const bool heap_is_settled =
+            !stops_.is_at_safepoint() || clocks.pause_began() || has_waited_for_heap_;
+        has_waited_for_heap_ = !heap_is_settled;
+        if ((wanted_.memory || wanted_.pauses) && (heap_is_settled || !may_put_off)) {
+            follow_collections(counters, clocks, look, heap_is_settled);
+        }
+    }
+
+    void follow_collections(const Counters& counters, const StopClocks& clocks, const Look& look,
+                            bool heap_is_settled) {
         NewPauses ended = tracker_.update(counters, jvm_, clocks, look);
-        if (const auto heap_after = history_.update(counters, jvm_, clocks, ended)) {
+        history_.note(ended);
+        const auto heap_after = heap_is_settled ? history_.update(counters, jvm_, clocks) : std::nullopt;
+        if (ended.latest) {
             ended.pauses.back().heap_after = heap_after;
         }
         if (wanted_.memory) {
@@ -179,7 +185,7 @@ private:
     FollowPace pace_;
     PauseTracker tracker_;
     PauseQueue pauses_;
-    bool has_put_off_ = false;
+    bool has_waited_for_heap_ = false;
 
     std::optional<VmFields> fields_;
     HeapHistory history_;

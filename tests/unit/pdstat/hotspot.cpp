@@ -198,6 +198,21 @@ TEST_CASE("a pause that is only half published waits for the next look") {
     CHECK(jvm.pauses_at(140ms) == "1x10 Allocation Failure;");
 }
 
+TEST_CASE("a sample has a pause that has ended, even if its safepoint is not yet recorded") {
+    MadeUpJvm jvm;
+    jvm.numbers.insert(
+        {{"sun.gc.generation.1.space.0.used", 900}, {"sun.gc.generation.1.space.0.capacity", 1000}});
+    CHECK(jvm.pauses_at(100ms).empty());
+    jvm.pause(110, 120);
+    jvm.numbers["sun.rt.safepointTime"] = 0;
+    const Sample early = jvm.sample(121ms);
+    CHECK(early.pauses.value_or(std::vector<Pause>{}).size() == 1);
+    CHECK_FALSE(early.memory.heap.used_after_gc);
+    jvm.numbers["sun.rt.safepointTime"] = 12;
+    jvm.numbers["sun.gc.generation.1.space.0.used"] = 300;
+    CHECK(jvm.sample(140ms).memory.heap.used_after_gc == Figure<Bytes>{300});
+}
+
 TEST_CASE("other safepoints are lines of their own, once they have ended") {
     MadeUpJvm jvm;
     CHECK(jvm.pauses_at(100ms).empty());
