@@ -11,7 +11,7 @@ from statistics import mean
 
 import pytest
 
-from support.processes import pdstat
+from support.processes import pdstat, wait_until
 from support.service import cpu_row, new_cgroup, start_service
 
 SHARES = (0.2, 0.5)
@@ -156,8 +156,7 @@ def test_on_a_zgc_that_cannot_keep_up(spawn, tmp_path, spells, version):
 @pytest.mark.root
 def test_the_throttling_of_short_bursts_is_the_cgroups_own(spawn):
     service = start_service(spawn)
-    with quota(0.5, service) as cgroup:
-        for _ in range(3):
-            service.ask("spin 200 burst")
+    with quota(0.05, service) as cgroup:  # less than it gets even on a busy machine
+        wait_until(lambda: service.ask("spin 20 burst") and cgroup.throttled_seconds() > 0.1, "throttling")
         before, row, after = cgroup.throttled_seconds(), cpu_row(service.pid), cgroup.throttled_seconds()
-    assert before > 0 and before - 1e-6 <= row["throttled_seconds"] <= after + 1e-6
+    assert before - 1e-6 <= row["throttled_seconds"] <= after + 1e-6
