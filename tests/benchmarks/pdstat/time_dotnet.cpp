@@ -1,4 +1,5 @@
-// time_dotnet PID: prints how many microseconds it takes to read a .NET runtime's figures, at first and again.
+// time_dotnet PID: prints how many microseconds it takes to read a .NET runtime's figures, at first and
+// again.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -82,7 +82,8 @@ private:
     /// An opcode for operands of 1, 2, 4 or 8 bytes.
     static std::string sized(int for_bytes) {
         const int size = any_below(4);
-        return (size == 1 ? bytes({0x66}) : "") + bytes({size == 3 ? 0x48 : 0x40, for_bytes + (size == 0 ? 0 : 1)});
+        return (size == 1 ? bytes({0x66}) : "") +
+               bytes({size == 3 ? 0x48 : 0x40, for_bytes + (size == 0 ? 0 : 1)});
     }
 
     static std::string operands(int first = name()) {
