@@ -273,6 +273,7 @@ def sizer_command(pid, *options):
             "--jcmd", jdks.jdk().tool("jcmd"), *options]
 
 
+@pytest.mark.slow
 @pytest.mark.quiet
 @pytest.mark.parametrize("start_mib", [64, 2048])
 def test_the_sizer_moves_the_gc_share_toward_its_target(spawn, start_mib):
@@ -287,8 +288,11 @@ def test_the_sizer_moves_the_gc_share_toward_its_target(spawn, start_mib):
 
     sizer = spawn(*sizer_command(service.pid, "--target", target))
     assert sizer.read_line() == "second,gc_share,soft_max_mib"
-    stream.until(lambda row: abs(row["gc_cpu_ratio"] - target) < abs(before - target) / 3)
-    size = wait_until(lambda: (mib := int(sizer.read_line().split(",")[2])) != start_mib and mib)
+    steps = [sizer.read_line().split(",") for _ in range(15)]  # one a second
+    settled, end = stream.fresh(), [stream.next() for _ in range(3)][-1]
+    gc, process = (end["cpu_seconds"][part] - settled["cpu_seconds"][part] for part in ("gc", "process"))
+    assert abs(gc / process - target) < abs(before - target) / 3
+    size = int(steps[-1][2])
     assert (size > start_mib) == (before > target)
 
 

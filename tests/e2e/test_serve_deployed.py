@@ -11,7 +11,7 @@ import yaml
 from support import isolation
 from support.exporter import Exporter, fleet
 from support.hosts import start_guile
-from support.jdks import EVERY_COLLECTOR
+from support.jdks import matrix
 from support.paths import PDSTAT
 from support.processes import run, wait_until
 from support.prometheus import DEPLOY, Prometheus, check_rules
@@ -63,7 +63,7 @@ def assert_agrees_with_beans(by, beans, collector):
     assert by("vendor", "jvm_runtime_info") == {beans["vendor"]: 1}
 
 
-@pytest.mark.parametrize("version, collector", EVERY_COLLECTOR)
+@pytest.mark.parametrize("version, collector", matrix())
 def test_series_agree_with_the_management_beans(spawn, version, collector):
     service = start_service(spawn, version, collector, [*HEAP_FLAGS, "-Xms256m"])
     beans = beans_at_rest(spawn, service)
