@@ -25,6 +25,7 @@ endif
 pdstat_sources = []
 pdstat_dependencies = [perfdata_internal, boost, json]
 subdir('common')
+subdir('sample')
 subdir('analysis')
 subdir('runtimes')
 subdir('sources')

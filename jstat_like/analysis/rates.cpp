@@ -183,8 +183,8 @@ Rates RateMeter::next(const Sample& sample) {
     if (before_ && before_->key != sample.key) {
         before_.reset();
     }
-    const Rates rates = rates_between(before_ ? &*before_ : nullptr, sample);
-    if (!sample.stalled || !before_ || before_->stalled) {
+    const Rates rates = sample.follows_gap ? Rates{} : rates_between(before_ ? &*before_ : nullptr, sample);
+    if (!sample.stalled || sample.follows_gap || !before_ || before_->stalled) {
         before_ = totals_of(sample);
         before_->stalled = sample.stalled;
     }

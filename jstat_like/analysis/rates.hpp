@@ -43,6 +43,7 @@ struct Rates {
 class RateMeter {
 public:
     /// A sample with another key starts afresh. The first after a stall reaches back to the last before it.
+    /// The first after a gap has none.
     [[nodiscard]] Rates next(const Sample& sample);
 
 private:

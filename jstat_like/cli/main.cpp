@@ -9,6 +9,7 @@
 #include "jstat_like/cli/subcommands.hpp"
 #include "jstat_like/cli/usage.hpp"
 #include "jstat_like/common/output.hpp"
+#include "jstat_like/common/vmid.hpp"
 #include "jstat_like/counters/jstat/jstat.hpp"
 #include "jstat_like/run/run.hpp"
 #include "jstat_like/views/ps/ps.hpp"
@@ -49,16 +50,22 @@ void dispatch(std::span<char*> command_line) {
         accept_other_spellings(typed);
     }
     const std::vector<std::string_view> words(typed.begin(), typed.end());
-    if (program == "jps") {
-        ps::run(words, ps::Listing::as_jps);
-    } else if (program == "jstat" || words.empty() || words.front().starts_with('-')) {
-        run_jstat(words, program == "jstat" ? jstat::CalledAs::jstat : jstat::CalledAs::pdstat);
-    } else if (words.front() == "ps") {
-        ps::run(std::span{words}.subspan(1), ps::Listing::all);
-    } else if (words.front() == "run") {
-        run_program(std::span{words}.subspan(1));
-    } else {
-        run_subcommand(typed);
+    try {
+        if (program == "jps") {
+            ps::run(words, ps::Listing::as_jps);
+        } else if (program == "jstat" || words.empty() || words.front().starts_with('-')) {
+            run_jstat(words, program == "jstat" ? jstat::CalledAs::jstat : jstat::CalledAs::pdstat);
+        } else if (words.front() == "ps") {
+            ps::run(std::span{words}.subspan(1), ps::Listing::all);
+        } else if (words.front() == "run") {
+            run_program(std::span{words}.subspan(1));
+        } else {
+            run_subcommand(typed);
+        }
+    } catch (const RemoteTarget& refusal) {
+        std::vector<std::string_view> own_words{program == "jps" ? "ps" : ""};
+        own_words.insert(own_words.end(), words.begin(), words.end());
+        throw perfdata::Error{refusal.code(), refusal.advice(own_words)};
     }
 }
 

@@ -11,6 +11,7 @@
 #include "jstat_like/views/cpu/command.hpp"
 #include "jstat_like/views/heap/command.hpp"
 #include "jstat_like/views/pauses/command.hpp"
+#include "jstat_like/views/record/command.hpp"
 #include "jstat_like/views/serve/command.hpp"
 #include "jstat_like/views/top/command.hpp"
 
@@ -20,7 +21,7 @@ void run_subcommand(const std::vector<std::string>& words) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
     for (const auto add : {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command,
-                           add_save_command, add_serve_command, add_top_command}) {
+                           add_record_command, add_save_command, add_serve_command, add_top_command}) {
         add(pdstat);
     }
     const std::string_view name = words.front();

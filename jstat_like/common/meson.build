@@ -1,1 +1,1 @@
-pdstat_sources += files('csv.cpp', 'json.cpp', 'output.cpp', 'schedule.cpp', 'text.cpp', 'vmid.cpp')
+pdstat_sources += files('csv.cpp', 'json.cpp', 'output.cpp', 'schedule.cpp', 'text.cpp', 'times.cpp', 'vmid.cpp')

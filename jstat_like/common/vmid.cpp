@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <perfdata/error.hpp>
 
+#include <algorithm>
+#include <cctype>
+
 #include "jstat_like/common/schedule.hpp"
 #include "perfdata/os/text.hpp"
 
@@ -41,7 +44,52 @@ std::string decode_path(std::string_view word, std::string_view rest) {
     return path;
 }
 
+/// Whether a shell leaves the word as it is.
+bool is_plain_word(std::string_view word) {
+    return !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 ||
+               std::string_view{"._-@:/%=+,"}.find(static_cast<char>(letter)) != std::string_view::npos;
+    });
+}
+
+std::string quoted_for_shell(std::string_view text) {
+    std::string quoted = "'";
+    for (const char letter : text) {
+        quoted += letter == '\'' ? std::string{R"('\'')"} : std::string{letter};
+    }
+    return quoted + "'";
+}
+
 }  // namespace
+
+bool is_host_name(std::string_view word) {
+    return is_plain_word(word) && !word.starts_with('-') && word.find("@-") == std::string_view::npos;
+}
+
+RemoteTarget::RemoteTarget(std::string_view word, std::string_view local, std::string_view host)
+    : Error{perfdata::Errc::invalid_argument,
+            fmt::format("{}: remote (RMI) targets are not supported", word)},
+      word_{word},
+      local_{local} {
+    take_prefix(host, "rmi:");
+    take_prefix(host, "//");
+    host = take_prefix(host, "[") ? host.substr(0, host.find(']')) : host.substr(0, host.find_first_of(":/"));
+    host_ = is_host_name(host) ? host : "HOST";
+}
+
+std::string RemoteTarget::advice(std::span<const std::string_view> words) const {
+    std::string command = "pdstat";
+    bool is_plain = true;
+    for (std::string_view word : words) {
+        word = word == word_ ? local_ : word;
+        if (!word.empty()) {
+            is_plain = is_plain && is_plain_word(word);
+            command.append(" ").append(is_plain_word(word) ? std::string{word} : quoted_for_shell(word));
+        }
+    }
+    return fmt::format("{}; run `ssh {} {}`, or `pdstat serve` there", what(), host_,
+                       is_plain ? command : quoted_for_shell(command));
+}
 
 std::optional<Vmid> parse_vmid(std::string_view word) {
     std::string_view rest = word.substr(0, word.find_first_of("?#"));
@@ -53,9 +101,7 @@ std::optional<Vmid> parse_vmid(std::string_view word) {
     take_prefix(rest, "//");
     const auto pid = parse_java_integer(perfdata::os::take_until(rest, '@'));
     if (is_rmi || (pid && !is_local && !rest.empty())) {
-        refuse(word,
-               "remote (RMI) targets are not supported; run pdstat on that host with the plain pid, over "
-               "ssh or as `pdstat serve`");
+        throw RemoteTarget{word, pid ? std::to_string(*pid) : "PID", rest};
     }
     if (pid == 0) {
         refuse(word, "VMID 0 means jstat's own JVM, and pdstat is none; give a pid from `pdstat ps`");

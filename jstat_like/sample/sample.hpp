@@ -190,6 +190,9 @@ struct Sample {
     std::optional<Histogram> pause_lengths{};
     std::optional<Seconds> longest_pause{};
 
+    /// Whether a recording has a gap before this sample, across which no total may be compared.
+    bool follows_gap = false;
+
     // The rest is known only of a live process, and is never recorded.
     ApplicationFigures application{};
     std::shared_ptr<const Launch> launch{};

@@ -5,3 +5,4 @@ pdstat_sources += files(
   'kernel/cgroup_location.cpp', 'kernel/cgroup_meter.cpp', 'kernel/cgroup_names.cpp', 'kernel/host_readings.cpp',
   'kernel/kernel_meter.cpp', 'kernel/wait_meter.cpp',
 )
+subdir('recording')

@@ -20,13 +20,6 @@ Frame frame_of(Sample sample) {
     return frame;
 }
 
-std::string_view oom_remark(std::optional<bool> oom_killed) {
-    if (!oom_killed) {
-        return "";
-    }
-    return *oom_killed ? "; its cgroup counted an OOM kill" : "; its cgroup counted no OOM kill";
-}
-
 class ProcessSource final : public FrameSource {
 public:
     ProcessSource(pid_t pid, const Wanted& wanted)

@@ -26,21 +26,22 @@ struct Candidate {
     std::string name;
 };
 
+std::string main_or_name(const Sample& sample) {
+    return sample.launch ? sample.launch->main.value_or(sample.description.name) : sample.description.name;
+}
+
 /// Those whose name is the word, or else those whose name holds it.
 std::vector<Candidate> named_processes(const Frame& frame, std::string_view word) {
     std::vector<Candidate> whole;
     std::vector<Candidate> partial;
     for (const Sample& sample : frame.samples) {
         const Description& about = sample.description;
-        const std::string main = sample.launch ? sample.launch->main.value_or(about.name) : about.name;
-        const std::array<std::string_view, 4> names{main, about.name, about.short_name, about.service_name};
+        const std::string main = main_or_name(sample);
         const Candidate candidate{sample.key.pid, about.service_name == about.name
                                                       ? main
                                                       : fmt::format("{} ({})", main, about.service_name)};
-        if (std::ranges::count(names, word) > 0) {
-            whole.push_back(candidate);
-        } else if (std::ranges::any_of(names, [&](auto name) { return name.find(word) != name.npos; })) {
-            partial.push_back(candidate);
+        if (const NameMatch match = match_name(sample, word); match != NameMatch::none) {
+            (match == NameMatch::whole ? whole : partial).push_back(candidate);
         }
     }
     return whole.empty() ? partial : whole;
@@ -164,6 +165,24 @@ Vmid resolve_target(std::string_view word) {
     }
     throw Error{Errc::no_such_process,
                 fmt::format("no process or file is named {}; `pdstat ps -l` lists the names", word)};
+}
+
+NameMatch match_name(const Sample& sample, std::string_view word) {
+    const Description& about = sample.description;
+    const std::string main = main_or_name(sample);
+    const std::array<std::string_view, 4> names{main, about.name, about.short_name, about.service_name};
+    if (std::ranges::count(names, word) > 0) {
+        return NameMatch::whole;
+    }
+    const bool is_part = std::ranges::any_of(names, [&](auto name) { return name.find(word) != name.npos; });
+    return is_part ? NameMatch::part : NameMatch::none;
+}
+
+std::string_view oom_remark(std::optional<bool> oom_killed) {
+    if (!oom_killed) {
+        return "";
+    }
+    return *oom_killed ? "; its cgroup counted an OOM kill" : "; its cgroup counted no OOM kill";
 }
 
 std::string message_name(const Vmid& target) {

@@ -18,9 +18,24 @@ inline void add_format_flags(CLI::App& command, RowFormat& format) {
         ->excludes(json);
 }
 
-/// Adds the format flags and TARGET.
+/// Adds `--from`, `--since` and `--until`, and returns the first. `replay` must outlive the command.
+inline CLI::Option* add_replay_options(CLI::App& command, Replay& replay) {
+    CLI::Option* from =
+        command.add_option("--from", replay.from, "Read what `pdstat record` kept; - is standard input")
+            ->type_name("DIRECTORY")
+            ->check([](const std::string& word) { return word.empty() ? "give a directory" : ""; });
+    command
+        .add_option("--since", replay.since, "Such as 03:00, 'yesterday 03:00', -10m or 2027-01-04T03:00Z")
+        ->type_name("TIME")
+        ->needs(from);
+    command.add_option("--until", replay.until, "Likewise")->type_name("TIME")->needs(from);
+    return from;
+}
+
+/// Adds the format flags, the replay options and TARGET.
 inline void add_target_options(CLI::App& command, StreamOptions& options) {
     add_format_flags(command, options.format);
+    add_replay_options(command, options.replay);
     command.add_option("TARGET", options.target, target_help)->required();
 }
 

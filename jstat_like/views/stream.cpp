@@ -1,7 +1,6 @@
 #include "jstat_like/views/stream.hpp"
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/figure_text.hpp"
 
 namespace pdstat {
@@ -19,10 +18,12 @@ Field percent_column(std::string key, std::string title, const MaybeFigure<doubl
 }
 
 void print_rows(const StreamOptions& options, const Wanted& wanted, const RowMaker& add_fields) {
-    const Schedule schedule = parse_schedule(options.interval, options.count);
+    // Without INTERVAL, a recording gives every sample.
+    const bool is_whole_span = options.replay.is_given() && options.interval.empty();
+    const Schedule schedule = parse_schedule(is_whole_span ? "0" : options.interval, options.count);
     RowPrinter printer{options.format};
     RateMeter meter;
-    open_target(options.target, wanted)->play(schedule, [&](const Frame& frame) {
+    options.open(options.target, wanted, options.replay)->play(schedule, [&](const Frame& frame) {
         for (const Sample& sample : frame.samples) {
             std::vector<Field> row = row_start(sample.key, {sample.time}, clock_text(sample.time));
             add_fields(sample, meter.next(sample), row);

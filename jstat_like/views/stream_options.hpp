@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <string>
+#include <string_view>
 
+#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/table.hpp"
 
 namespace pdstat {
@@ -10,6 +13,9 @@ namespace pdstat {
 struct StreamOptions {
     std::string target, interval, count, duration;
     RowFormat format = RowFormat::table;
+    Replay replay{};
+    /// Where the frames come from.
+    std::unique_ptr<FrameSource> (*open)(std::string_view, const Wanted&, const Replay&) = open_target;
 };
 
 }  // namespace pdstat

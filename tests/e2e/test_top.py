@@ -3,8 +3,6 @@ import csv
 import json
 import os
 import re
-import shlex
-import shutil
 import signal
 import time
 
@@ -13,56 +11,18 @@ import pytest
 from support import jdks, regions
 from support.hosts import start_guile
 from support.jvms import idle
-from support.paths import PDSTAT, SOURCE
-from support.processes import pdstat, run, wait_until
+from support.paths import SOURCE
+from support.processes import pdstat, wait_until
 from support.regions import hold, named, refused
+from support.tmux import Tmux
 
 FIGURES = r" +[*<>=~]*[\d.]+M( +[<>=~]*\d+\.\d){3,6} +[▁-█]*$"
 
 
-class Tmux:
-    """A tmux server of the test's own, whose one pane runs top and then says how it left the terminal."""
-
-    def __init__(self, spawn, folder, arguments, prefix, size):
-        self.socket, self.folder = folder / "socket", folder
-        spawn("tmux", "-S", self.socket, "-f", "/dev/null", "-u", "-D")
-        wait_until(self.socket.exists, "tmux")
-        top = shlex.join(map(str, [*prefix, PDSTAT, "top", *arguments, "100ms"]))
-        script = f"""trap : INT; ulimit -c 0; before=$(stty -g); echo earlier text
-            sh -c 'echo $$ >{folder}/pid; exec "$@"' sh {top}
-            echo "status $?, modes $([ "$before" = "$(stty -g)" ] && echo kept || echo changed)"; exec cat"""
-        self("new-session", "-d", "-x", size[0], "-y", size[1], "sh", "-c", script)
-
-    def __call__(self, *command):
-        return run("tmux", "-S", self.socket, *command).stdout
-
-    def screen(self, *flags):
-        return self("capture-pane", "-p", *flags)
-
-    def shows(self, pattern):
-        """Waits for the pattern, and returns the screen that has it."""
-        def matching():
-            screen = self.screen()
-            return re.search(pattern, screen, re.MULTILINE) and screen
-        try:
-            return wait_until(matching)
-        except AssertionError:
-            raise AssertionError(f"no {pattern!r} in\n{self.screen()}") from None
-
-    def press(self, *keys):
-        self("send-keys", *keys)
-
-    def pid(self):
-        return int((self.folder / "pid").read_text())
-
-
 @pytest.fixture
 def top(spawn, tmp_path_factory):
-    if not shutil.which("tmux"):
-        pytest.skip("needs tmux")
-
     def start(*arguments, prefix=(), size=(80, 24)):
-        terminal = Tmux(spawn, tmp_path_factory.mktemp("tmux"), arguments, prefix, size)
+        terminal = Tmux(spawn, tmp_path_factory.mktemp("tmux"), [*arguments, "100ms"], prefix, size)
         terminal.shows("q Quit")
         return terminal
     return start

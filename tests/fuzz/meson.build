@@ -1,6 +1,7 @@
 # Each name has a NAME_fuzzer.cpp, which may call anything in the library and in pdstat.
 fuzzers = [
   'dotnet',
+  'recording',
   'region',
   'symbols',
 ]

@@ -9,7 +9,6 @@
 
 #include "jstat_like/analysis/pause_summary.hpp"
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/figure_text.hpp"
 #include "jstat_like/views/stream.hpp"
 
@@ -127,7 +126,7 @@ void show_pauses(const StreamOptions& options) {
     const Wanted wanted{
         .names = false, .pauses = true, .watches_for_oom = true, .limits_last = std::chrono::seconds{10}};
     PauseLog log{options.format};
-    open_target(options.target, wanted)->play(schedule, [&](const Frame& frame) {
+    options.open(options.target, wanted, options.replay)->play(schedule, [&](const Frame& frame) {
         for (const Ended& ended : frame.ended) {
             log.add(ended.key, ended.pauses);
         }

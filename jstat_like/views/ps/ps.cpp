@@ -6,6 +6,7 @@
 #include <map>
 
 #include "jstat_like/common/output.hpp"
+#include "jstat_like/common/vmid.hpp"
 #include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/table.hpp"
 
@@ -13,7 +14,7 @@ namespace pdstat::ps {
 namespace {
 
 constexpr std::string_view usage = R"(List the processes that can be read, as jps does
-Usage: pdstat ps [-q] [-mlvV] [--json | --csv]
+Usage: pdstat ps [-q] [-mlvV] [--json | --csv] [--from DIRECTORY [--since TIME] [--until TIME]]
 
 Options:
   -q       Only pids
@@ -23,6 +24,9 @@ Options:
   -V       Add the options from a flags file
   --json   One object a line, with all of these, the service name, the user and the whole command line
   --csv    The same as comma-separated values
+  --from   List all that `pdstat record` saw, ended ones too, without arguments; - is standard input
+  --since  Only from this time on, such as 03:00, 'yesterday 03:00', -10m or 2027-01-04T03:00Z
+  --until  Only up to this time
 
 Examples:
   pdstat ps -lm
@@ -34,6 +38,7 @@ struct Options {
     bool quiet = false;
     RowFormat format = RowFormat::table;
     bool help = false;
+    Replay replay;
 
     [[nodiscard]] bool has(char letter) const { return letters.find(letter) != std::string::npos; }
 };
@@ -44,15 +49,41 @@ struct Options {
 
 void check_host(std::string_view host) {
     if (host != "localhost" && host != "//localhost" && host != "local://localhost") {
-        refuse(fmt::format("{}: remote (RMI) hosts are not supported; run `pdstat ps` there, as over ssh",
-                           host));
+        throw RemoteTarget{host, "", host};
     }
+}
+
+/// Takes out `--from`, `--since` and `--until`, each with a value after a space or `=`.
+std::vector<std::string_view> take_replay_options(std::span<const std::string_view> words, Replay& replay) {
+    const std::map<std::string_view, std::string*> values{
+        {"--from", &replay.from}, {"--since", &replay.since}, {"--until", &replay.until}};
+    std::vector<std::string_view> others;
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        const std::string_view name = words[at].substr(0, words[at].find('='));
+        const auto found = values.find(name);
+        if (found == values.end()) {
+            others.push_back(words[at]);
+            continue;
+        }
+        if (name != words[at]) {
+            *found->second = words[at].substr(name.size() + 1);
+        } else if (++at < words.size()) {
+            *found->second = words[at];
+        }
+        if (found->second->empty()) {
+            refuse(fmt::format("{} needs a value; see `pdstat ps --help`", name));
+        }
+    }
+    if (!replay.is_given() && others.size() != words.size()) {
+        refuse("--since and --until need --from; see `pdstat ps --help`");
+    }
+    return others;
 }
 
 Options parse(std::span<const std::string_view> words) {
     Options options;
     bool has_host = false;
-    for (const std::string_view word : words) {
+    for (const std::string_view word : take_replay_options(words, options.replay)) {
         if (word.starts_with("-J")) {
             continue;
         }
@@ -90,7 +121,8 @@ std::string on_one_line(std::string_view text) {
 
 /// What follows the pid. A process that jps would not list gets a line like its.
 std::string jps_text(const Sample& sample, const Launch& launch, const Options& options) {
-    const JpsLine line = launch.jps.value_or(JpsLine{sample.description.short_name, launch.main.value_or(""),
+    const JpsLine line = launch.jps.value_or(JpsLine{sample.description.short_name,
+                                                     launch.main.value_or(sample.description.name),
                                                      launch.arguments.value_or(""), "", ""});
     std::string text = options.has('l') ? line.long_name : line.short_name;
     const auto add = [&](char letter, std::string_view part) {
@@ -155,18 +187,7 @@ std::string line_of(pid_t pid, const Listed& listed, const Options& options, Row
     return printer.lines(row);
 }
 
-}  // namespace
-
-void run(std::span<const std::string_view> words, Listing listing) {
-    const Options options = parse(words);
-    if (options.help) {
-        print(usage);
-        return;
-    }
-    // A name is sound even in the middle of a tick, so a publisher is hardly waited for.
-    const Wanted wanted{.names = options.format != RowFormat::table,
-                        .patience = std::chrono::milliseconds{16}};
-    const Frame frame = open_host(wanted)->read().value_or(Frame{});
+void print_frame(const Frame& frame, const Options& options, Listing listing, RowPrinter& printer) {
     std::map<pid_t, Listed> processes;
     for (const Sample& sample : frame.samples) {
         if (listing == Listing::all || (sample.launch && sample.launch->jps)) {
@@ -178,12 +199,34 @@ void run(std::span<const std::string_view> words, Listing listing) {
             processes[skipped.pid].skipped = &skipped;
         }
     }
-    RowPrinter printer{options.format};
     std::string text;
     for (const auto& [pid, listed] : processes) {
         text += line_of(pid, listed, options, printer);
     }
     print(text);
+}
+
+}  // namespace
+
+void run(std::span<const std::string_view> words, Listing listing) {
+    const Options options = parse(words);
+    if (options.help) {
+        print(usage);
+        return;
+    }
+    RowPrinter printer{options.format};
+    if (options.replay.is_given()) {
+        const auto census = open_recorded_census(options.replay);
+        while (const auto frame = census->read()) {
+            print_frame(*frame, options, Listing::all, printer);
+        }
+        return;
+    }
+    // A name is sound even in the middle of a tick, so a publisher is hardly waited for.
+    const Wanted wanted{.names = options.format != RowFormat::table,
+                        .patience = std::chrono::milliseconds{16}};
+    const Frame frame = open_host(wanted)->read().value_or(Frame{});
+    print_frame(frame, options, listing, printer);
 }
 
 }  // namespace pdstat::ps

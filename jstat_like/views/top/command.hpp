@@ -21,6 +21,12 @@ inline void add_top_command(CLI::App& pdstat) {
         ->capture_default_str();
     command.add_option("--filter", options->filter, "Only processes whose row or command line holds this");
     add_format_flags(command, options->format);
+    CLI::Option* from = add_replay_options(command, options->replay);
+    command
+        .add_option("--host", options->hosts, "Show that machine instead, through ssh; repeat it for more")
+        ->type_name("HOST")
+        ->allow_extra_args(false)
+        ->excludes(from);
     command
         .add_option("WORDS", options->words,
                     "A name to filter by, and the time between samples, such as 500ms or 2s (default 1s)")
@@ -29,7 +35,8 @@ inline void add_top_command(CLI::App& pdstat) {
     command.footer(
         "Press ? for the keys. Without a terminal, and with --json or --csv, prints one table: of\n"
         "shares since each process started, or over INTERVAL if that is given.\n\n"
-        "Examples:\n  pdstat top\n  pdstat top kafka\n  pdstat top --sort stop 5s | head");
+        "Examples:\n  pdstat top\n  pdstat top kafka\n  pdstat top --sort stop 5s | head\n"
+        "  pdstat top --from history --since 03:00\n  pdstat top --host web1 --host web2");
     command.callback([options] { top::run(*options); });
 }
 

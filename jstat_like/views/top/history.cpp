@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace pdstat::top {
 
@@ -63,6 +64,9 @@ MaybeFigure<Seconds> RecentPauses::longest() const {
 }
 
 void History::add(const Sample& sample) {
+    if (std::exchange(time_, sample.time) == sample.time && uptime_ == sample.uptime) {
+        return;
+    }
     rates = meter_.next(sample);
     // A first sample's shares are of the process's whole life, which no chart should show as one interval.
     const auto of_interval = [this](const MaybeFigure<double>& rate) {
@@ -80,7 +84,7 @@ void History::add(const Sample& sample) {
     const auto used = value_of(heap.used ? heap.used : heap.used_after_gc);
     heap_used.add(used ? std::optional{static_cast<double>(*used)} : std::nullopt);
 
-    const auto elapsed = uptime_ && sample.uptime > uptime_
+    const auto elapsed = uptime_ && sample.uptime > uptime_ && !sample.follows_gap
                              ? std::optional{sample.uptime.value_or(Seconds{}) - *uptime_}
                              : std::nullopt;
     uptime_ = sample.uptime;

@@ -62,6 +62,7 @@ private:
 
 class History {
 public:
+    /// Ignores a sample that it has just had, as of a host that has sent nothing new.
     void add(const Sample& sample);
 
     Rates rates;  ///< Those of the latest sample.
@@ -74,6 +75,7 @@ public:
 private:
     RateMeter meter_;
     std::optional<Seconds> uptime_;
+    std::optional<WallTime> time_;
 };
 
 }  // namespace pdstat::top

@@ -1,6 +1,7 @@
 pdstat_sources += files(
   'charts.cpp', 'columns.cpp', 'detail_view.cpp', 'history.cpp', 'list_view.cpp', 'order.cpp',
   'plain_table.cpp', 'process_list.cpp', 'session.cpp', 'styled_text.cpp', 'top.cpp',
+  'elsewhere.cpp', 'player.cpp', 'stream_feed.cpp',
 )
 # Its compiler flags would only narrow the feature set that C++ has by default.
 ncurses = dependency('ncursesw', static: pdstat_is_static).partial_dependency(links: true, link_args: true)

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "jstat_like/common/output.hpp"
+
 namespace pdstat::top {
 namespace {
 
@@ -68,6 +70,13 @@ std::string plain_table(const ProcessList& processes, const Order& order, RowFor
         return with_blank_row.substr(0, with_blank_row.find('\n') + 1);
     }
     return RowPrinter{format}.lines(rows);
+}
+
+void print_list(const ProcessList& processes, const Order& order, RowFormat format) {
+    print(plain_table(processes, order, format));
+    for (const Skipped& skipped : processes.skipped()) {
+        report(skipped_message(skipped));
+    }
 }
 
 }  // namespace pdstat::top

@@ -24,6 +24,8 @@ public:
     void press(Key key);
 
     [[nodiscard]] bool is_over() const { return is_over_; }
+    /// Whether the next key is text, or closes the help.
+    [[nodiscard]] bool takes_any_key() const { return is_typing_ || shows_help_; }
 
 private:
     void render_list(Lines& lines, std::size_t width);

@@ -7,9 +7,9 @@
 #include <span>
 
 #include "jstat_like/common/grid.hpp"
-#include "jstat_like/common/output.hpp"
 #include "jstat_like/common/schedule.hpp"
 #include "jstat_like/sources/open.hpp"
+#include "jstat_like/views/top/elsewhere.hpp"
 #include "jstat_like/views/top/plain_table.hpp"
 #include "jstat_like/views/top/process_list.hpp"
 #include "jstat_like/views/top/session.hpp"
@@ -49,10 +49,7 @@ void print_once(FrameSource& source, const Order& order, Interval interval, RowF
         processes.update(frame);
         return true;
     });
-    print(plain_table(processes, order, format));
-    for (const Skipped& skipped : processes.skipped()) {
-        report(skipped_message(skipped));
-    }
+    print_list(processes, order, format);
 }
 
 /// Follows the source until a key is pressed or the next frame is due.
@@ -96,6 +93,17 @@ void run(const Options& options) {
     const Order order{.column = column_named(options.sort),
                       .filter = words.empty() ? options.filter : words.front()};
     adopt_locale();
+    if (options.replay.is_given() || !options.hosts.empty()) {
+        if (options.format == RowFormat::table && interact_elsewhere(options, order, interval)) {
+            return;
+        }
+        if (options.hosts.empty()) {
+            print_once(*open_recorded_host(options.replay), order, interval, options.format);
+        } else {
+            print_hosts_once(options, order, interval);
+        }
+        return;
+    }
     const bool is_interactive = options.format == RowFormat::table && Terminal::is_available();
     const auto source = open_host({.cpu = true,
                                    .memory = true,

@@ -1,0 +1,1 @@
+pdstat_sources += files('record.cpp')
