@@ -1,7 +1,6 @@
 #include "jstat_like/sample/codec.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/writer.h>
 #include <perfdata/error.hpp>
 
 #include <algorithm>
@@ -10,10 +9,10 @@
 
 #include "jstat_like/common/text.hpp"
 #include "jstat_like/sample/json_tree.hpp"
+#include "jstat_like/sample/rapid_json.hpp"
 #include "jstat_like/sample/recorded_members.hpp"
 
 namespace pdstat::recorded {
-namespace {
 
 using Nanoseconds = std::chrono::nanoseconds;
 
@@ -264,7 +263,6 @@ private:
     std::size_t items_ = 0;
 };
 
-}  // namespace
 }  // namespace pdstat::recorded
 
 namespace pdstat {

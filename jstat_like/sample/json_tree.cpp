@@ -1,11 +1,13 @@
 #include "jstat_like/sample/json_tree.hpp"
 
 #include <fmt/format.h>
-#include <rapidjson/error/en.h>
-#include <rapidjson/reader.h>
 #include <perfdata/error.hpp>
 
+#include <charconv>
+#include <limits>
 #include <utility>
+
+#include "jstat_like/sample/rapid_json.hpp"
 
 namespace pdstat::recorded {
 namespace {
@@ -19,14 +21,17 @@ public:
 
     bool Null() { return add(std::monostate{}); }
     bool Bool(bool flag) { return add(flag); }
-    bool Int(int number) { return Int64(number); }
-    bool Uint(unsigned number) { return Int64(number); }
-    bool Int64(std::int64_t number) { return add(number); }
-    bool Uint64(std::uint64_t number) {
-        return std::in_range<std::int64_t>(number) ? Int64(static_cast<std::int64_t>(number))
-                                                   : Double(static_cast<double>(number));
+    /// RapidJSON's own conversion is inexact, and overflows on a huge exponent.
+    bool RawNumber(const char* text, rapidjson::SizeType size, bool /*is_temporary*/) {
+        std::int64_t whole = 0;
+        if (const auto [end, error] = std::from_chars(text, text + size, whole);
+            end == text + size && error == std::errc{}) {
+            return add(whole);
+        }
+        double number = std::numeric_limits<double>::quiet_NaN();
+        std::from_chars(text, text + size, number);
+        return add(number);
     }
-    bool Double(double number) { return add(number); }
     bool String(const char* text, rapidjson::SizeType size, bool /*is_temporary*/) {
         return add(std::string_view{text, size});
     }
@@ -87,8 +92,10 @@ const JsonNode& JsonTree::parse(std::string_view text) {
     TreeBuilder builder{nodes_};
     rapidjson::InsituStringStream stream{text_.data()};
     // Parsing iteratively, it needs no stack however deep the nesting is.
-    const rapidjson::ParseResult result = rapidjson::Reader{}.Parse < rapidjson::kParseInsituFlag |
-                                          rapidjson::kParseIterativeFlag > (stream, builder);
+    constexpr unsigned flags =
+        rapidjson::kParseInsituFlag | rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+    rapidjson::Reader reader;
+    const rapidjson::ParseResult result = reader.Parse<flags>(stream, builder);
     if (result.Code() == rapidjson::kParseErrorTermination) {
         throw perfdata::Error{perfdata::Errc::limit_exceeded,
                               fmt::format("a line holds more than {} values", most_json_values)};

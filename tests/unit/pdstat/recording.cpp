@@ -238,6 +238,7 @@ TEST_CASE("a line that makes no sense costs only its moment") {
     for (const std::string& bad :
          {std::string{R"({"type":"sample","key":{"pid":"7"}})"},
           std::string{R"({"type":"sample","time":-1})"},
+          std::string{R"({"type":"sample","scheduling":{"limit":0.00000000000000001e-2147483639}})"},
           std::string{R"({"type":"sample","key":{"pid":4294967296}})"}, std::string{R"({"type":"sample",)"},
           R"({"type":"sample","x":)" + std::string(200'000, '[')}) {
         const ReadBack read{with_header(R"({"type":"moment","samples":1})"
