@@ -16,7 +16,7 @@ from support.tomcat import Tomcat
 JVMS = 20
 # Of whole chunks.
 SIZE_SECONDS = 120
-COST_SECONDS = 70
+COST_SECONDS = 60
 DAY = 86400
 DEFAULTS = {"interval": "1s", "flush": "5s"}
 
