@@ -1,6 +1,6 @@
 project(
   'perfdata', 'cpp', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
   # Without dpkg-dev, Meson would choose lib64, where Debian's pkg-config and loader do not look.

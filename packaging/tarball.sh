@@ -14,6 +14,14 @@ for source in "$build" "${@:3}"; do
 done
 
 pdstat=$(find "$stage" -path '*/bin/pdstat')
+# pdstat holds these libraries' code, so their licences go with it.
+licences=${pdstat%/bin/pdstat}/share/doc/perfdata/third-party
+for package in libc6-dev libboost-dev libcapstone-dev libcli11-dev libfmt-dev libncurses-dev libspdlog-dev libzstd-dev \
+    nlohmann-json3-dev zlib1g-dev; do
+    if [[ -f /usr/share/doc/$package/copyright ]]; then
+        install -D -m 644 "/usr/share/doc/$package/copyright" "$licences/${package%-dev}"
+    fi
+done
 glibc=$(find "$stage" -type f \( -name '*.so*' -o -name '*.node' -o -name pdstat \) -exec readelf --version-info {} + \
     2>/dev/null | sed -n 's/.*Name: GLIBC_\([0-9.]*\) .*/\1/p' | sort --version-sort | tail -1) || true
 echo "This tarball needs glibc $glibc or later." >&2

@@ -52,9 +52,9 @@ struct Loop {
 };
 
 /// False at the limit of threads, which a JVM that leaks them may well have reached for us.
-bool add_worker(const std::shared_ptr<Loop>& loop) try {
+bool add_worker(const std::shared_ptr<Loop>& loop, std::vector<std::thread>& workers) try {
     const perfdata::os::SignalsBlocked blocked;
-    std::thread{[loop] { loop->work(); }}.detach();
+    workers.emplace_back([loop] { loop->work(); });
     return true;
 } catch (const std::system_error&) {
     return false;
@@ -141,11 +141,11 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->step = std::move(step);
-    std::size_t workers = 0;
-    for (const std::size_t wanted = threads_for(count); workers < wanted && add_worker(loop);) {
-        ++workers;
+    std::vector<std::thread> workers;
+    for (const std::size_t wanted = threads_for(count);
+         workers.size() < wanted && add_worker(loop, workers);) {
     }
-    if (workers == 0) {
+    if (workers.empty()) {
         loop->work();
     }
 
@@ -157,14 +157,20 @@ std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::millisecon
         if (loop->next != seen) {
             seen = loop->next;
             idle = {};
-        } else if (loop->next < count && loop->running.size() == workers) {
-            workers += add_worker(loop) ? 1U : 0U;
+        } else if (loop->next < count && loop->running.size() == workers.size()) {
+            add_worker(loop, workers);
         } else if (idle += slow_step; loop->next == count && idle >= limit) {
             break;
         }
     }
 
-    return loop->running;
+    std::vector<std::size_t> stuck = loop->running;
+    lock.unlock();
+    // A worker that lingered into the next loop would need a stack of its own, which the C library keeps.
+    for (std::thread& worker : workers) {
+        stuck.empty() ? worker.join() : worker.detach();
+    }
+    return stuck;
 }
 
 }  // namespace pdstat

@@ -18,9 +18,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The bytes read, which are fewer than asked for only at the end.
-std::size_t read_at(const Source& source, std::size_t offset, std::span<char> into) {
+std::size_t read_at(const RegionRange& range, std::size_t offset, std::span<char> into) {
     const ssize_t length =
-        ::pread(source.fd, into.data(), into.size(), static_cast<off_t>(source.offset + offset));
+        ::pread(range.fd, into.data(), into.size(), static_cast<off_t>(range.offset + offset));
     if (length < 0) {
         throw Error{Errc::system, "cannot read the region: " + os::describe_error(errno)};
     }
@@ -52,24 +52,24 @@ bool is_mid_tick(const Snapshot& snapshot) noexcept {
     return snapshot.integer(names::generation).value_or(0) % 2 != 0;
 }
 
-const Snapshot& Sampler::sample(const Source& source, const Limits& limits) {
+const Snapshot& Sampler::sample(const RegionRange& range, const Limits& limits) {
     try {
-        check_capacity(source.capacity);
-        snapshot_.capacity_ = source.capacity;
+        check_capacity(range.capacity);
+        snapshot_.capacity_ = range.capacity;
         if (snapshot_.size() == 0) {
             // Enough for the prologue and the first entry, which is where our writer has its generation.
-            read_start(source, 128);
+            read_start(range, 128);
             snapshot_.swapped_ =
-                checked_prologue(snapshot_.bytes_, source.capacity).byte_order != format::native_order;
+                checked_prologue(snapshot_.bytes_, range.capacity).byte_order != format::native_order;
             generation_at_ = leading_generation(snapshot_.bytes_, snapshot_.swapped_);
         }
         const auto began = TickAge::Clock::now();
-        copy_consistently(source, limits);
+        copy_consistently(range, limits);
         if (locate_generation()) {
-            copy_consistently(source, limits);
+            copy_consistently(range, limits);
         }
-        if (source.live && generation_at_ != 0) {
-            judge_age(source, limits, began);
+        if (range.live && generation_at_ != 0) {
+            judge_age(range, limits, began);
         }
         return snapshot_;
     } catch (...) {
@@ -93,7 +93,7 @@ bool Sampler::locate_generation() noexcept {
     return was_unknown && generation_at_ != 0;
 }
 
-void Sampler::judge_age(const Source& source, const Limits& limits, TickAge::Clock::time_point began) {
+void Sampler::judge_age(const RegionRange& range, const Limits& limits, TickAge::Clock::time_point began) {
     const bool is_first = !tick_age_.has_judged();
     for (Backoff backoff; snapshot_.freshness_ == Freshness::current &&
                           tick_age_.is_overdue(snapshot_, began, TickAge::Clock::now());) {
@@ -104,29 +104,29 @@ void Sampler::judge_age(const Source& source, const Limits& limits, TickAge::Clo
             return;
         }
         began = TickAge::Clock::now();
-        copy_consistently(source, limits);
+        copy_consistently(range, limits);
     }
 }
 
-void Sampler::copy_consistently(const Source& source, const Limits& limits) {
+void Sampler::copy_consistently(const RegionRange& range, const Limits& limits) {
     snapshot_.freshness_ = Freshness::current;
     if (generation_at_ == 0) {
-        copy(source, limits);
+        copy(range, limits);
         indexer_.update(snapshot_);
         return;
     }
     for (Backoff backoff;;) {
-        const std::int64_t generation = read_generation(source);
+        const std::int64_t generation = read_generation(range);
         if (generation % 2 == 0) {
-            copy(source, limits);
-            if (read_generation(source) == generation) {
+            copy(range, limits);
+            if (read_generation(range) == generation) {
                 indexer_.update(snapshot_);
                 return;
             }
         }
-        if (!backoff.wait(writer_is_stuck(source, generation) ? 0ms : limits.patience)) {
+        if (!backoff.wait(writer_is_stuck(range, generation) ? 0ms : limits.patience)) {
             given_up_at_ = generation;
-            copy(source, limits);
+            copy(range, limits);
             indexer_.update(snapshot_);
             snapshot_.freshness_ = Freshness::torn;
             return;
@@ -134,35 +134,35 @@ void Sampler::copy_consistently(const Source& source, const Limits& limits) {
     }
 }
 
-bool Sampler::writer_is_stuck(const Source& source, std::int64_t generation) const {
+bool Sampler::writer_is_stuck(const RegionRange& range, std::int64_t generation) const {
     if (generation % 2 == 0) {
         return false;
     }
     if (generation == given_up_at_) {
         return true;
     }
-    if (source.writer == 0) {
+    if (range.writer == 0) {
         return false;
     }
-    const auto stat = proc::read_stat(source.writer);
+    const auto stat = proc::read_stat(range.writer);
     return !stat || stat->stopped || (stat->exiting && stat->thread_count == 1);
 }
 
-std::int64_t Sampler::read_generation(const Source& source) const {
+std::int64_t Sampler::read_generation(const RegionRange& range) const {
     std::array<char, sizeof(std::int64_t)> bytes{};
     // The system calls keep the compiler from reordering the reads, and these the processor.
     std::atomic_thread_fence(std::memory_order_acquire);
-    read_at(source, generation_at_, bytes);
+    read_at(range, generation_at_, bytes);
     std::atomic_thread_fence(std::memory_order_acquire);
     return to_native(load<std::int64_t>(bytes, 0), snapshot_.swapped_);
 }
 
 /// Reads what is in use, and the header after it to see that the list really ends there.
-void Sampler::copy(const Source& source, const Limits& limits) {
+void Sampler::copy(const RegionRange& range, const Limits& limits) {
     std::vector<char>& bytes = snapshot_.bytes_;
     std::size_t wanted = bytes.size();
     do {
-        read_start(source, wanted);
+        read_start(range, wanted);
         const format::Prologue prologue = checked_prologue(bytes, snapshot_.capacity_);
         const auto used = static_cast<std::size_t>(std::max(prologue.used_bytes, prologue.first_entry_at));
         wanted = std::min(used + sizeof(format::EntryHeader), snapshot_.capacity_);
@@ -177,10 +177,10 @@ void Sampler::copy(const Source& source, const Limits& limits) {
     bytes.resize(wanted);
 }
 
-void Sampler::read_start(const Source& source, std::size_t bytes) {
+void Sampler::read_start(const RegionRange& range, std::size_t bytes) {
     std::vector<char>& buffer = snapshot_.bytes_;
     buffer.resize(std::min(std::max(bytes, sizeof(format::Prologue)), snapshot_.capacity_));
-    if (const std::size_t length = read_at(source, 0, buffer); length < buffer.size()) {
+    if (const std::size_t length = read_at(range, 0, buffer); length < buffer.size()) {
         buffer.resize(length);
         snapshot_.capacity_ = length;
     }

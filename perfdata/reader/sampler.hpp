@@ -16,7 +16,7 @@
 namespace perfdata::reader {
 
 /// Where a region's bytes are: a whole file, or a part of `/proc/PID/mem`.
-struct Source {
+struct RegionRange {
     int fd = -1;
     std::uint64_t offset = 0;
     std::size_t capacity = 0;
@@ -40,8 +40,9 @@ void check_capacity(std::uint64_t capacity);
 /// Refreshes one Snapshot, parsing only the entries that are new.
 class Sampler {
 public:
-    /// Throws Error, whose message does not name the source, and leaves the snapshot without entries.
-    const Snapshot& sample(const Source& source, const Limits& limits);
+    /// Throws Error, whose message does not name the file or process, and leaves the snapshot without
+    /// entries.
+    const Snapshot& sample(const RegionRange& range, const Limits& limits);
 
     /// The latest sample.
     [[nodiscard]] const Snapshot& snapshot() const noexcept { return snapshot_; }
@@ -50,13 +51,13 @@ public:
     void forget() noexcept;
 
 private:
-    void judge_age(const Source& source, const Limits& limits, TickAge::Clock::time_point began);
-    void copy_consistently(const Source& source, const Limits& limits);
-    void copy(const Source& source, const Limits& limits);
-    void read_start(const Source& source, std::size_t bytes);
+    void judge_age(const RegionRange& range, const Limits& limits, TickAge::Clock::time_point began);
+    void copy_consistently(const RegionRange& range, const Limits& limits);
+    void copy(const RegionRange& range, const Limits& limits);
+    void read_start(const RegionRange& range, std::size_t bytes);
     bool locate_generation() noexcept;
-    [[nodiscard]] std::int64_t read_generation(const Source& source) const;
-    [[nodiscard]] bool writer_is_stuck(const Source& source, std::int64_t generation) const;
+    [[nodiscard]] std::int64_t read_generation(const RegionRange& range) const;
+    [[nodiscard]] bool writer_is_stuck(const RegionRange& range, std::int64_t generation) const;
 
     Snapshot snapshot_;
     Indexer indexer_;

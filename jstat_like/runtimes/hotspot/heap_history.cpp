@@ -97,9 +97,9 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
 }
 
 void HeapHistory::begin(const Counters& counters, const Jvm& jvm, const StopClocks& clocks) {
-    const CollectorClock young = clocks.collectors[young_collector].value_or(CollectorClock{});
-    const CollectorClock full = clocks.collectors[full_collector].value_or(CollectorClock{});
-    const std::int64_t cycle_pauses = clocks.collectors[cycle_collector].value_or(CollectorClock{}).finished;
+    const CollectorTimes young = clocks.collectors[young_collector].value_or(CollectorTimes{});
+    const CollectorTimes full = clocks.collectors[full_collector].value_or(CollectorTimes{});
+    const std::int64_t cycle_pauses = clocks.collectors[cycle_collector].value_or(CollectorTimes{}).finished;
     remarks_ = (cycle_pauses + 1) / 2;
     // Until the old generation has been collected, all that was promoted is still in it.
     const bool is_complete = full.finished == 0 && cycle_pauses == 0;
@@ -125,7 +125,7 @@ void HeapHistory::take_collection(const Jvm& jvm, const StopClocks& clocks, Coll
     }
     // G1 frees the garbage that a marking found in the collections that follow it. Its cycle has two pauses.
     const std::int64_t remarks =
-        (clocks.collectors[cycle_collector].value_or(CollectorClock{}).finished + 1) / 2;
+        (clocks.collectors[cycle_collector].value_or(CollectorTimes{}).finished + 1) / 2;
     if (std::exchange(remarks_, remarks) != remarks) {
         if (const auto least = std::exchange(least_since_remark_, in_use.value)) {
             take_live({*least, Bound::upper});

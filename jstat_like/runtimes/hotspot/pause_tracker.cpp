@@ -15,7 +15,7 @@ constexpr Seconds shortest_pause = 2us;
 
 /// HotSpot counts a pause, then marks its entry; it marks the exit, then adds the time. A look may fall
 /// between.
-bool seems_half_written(const CollectorClock& before, const CollectorClock& now) {
+bool seems_half_written(const CollectorTimes& before, const CollectorTimes& now) {
     const std::int64_t count = now.finished - before.finished;
     const Seconds time = now.time - before.time;
     if (count <= 0 || now.is_pausing()) {
@@ -64,7 +64,7 @@ NewPauses PauseTracker::update(const Counters& counters, const Jvm& jvm, const S
     Seconds latest_exit{};
     std::size_t latest_at = 0;
     for (std::size_t index = 0; index < collector_count; ++index) {
-        const std::optional<CollectorClock>& now = clocks.collectors.at(index);
+        const std::optional<CollectorTimes>& now = clocks.collectors.at(index);
         std::optional<Seen>& seen = seen_.at(index);
         if (!now ||
             (seen && seems_half_written(seen->clock, *now) && std::exchange(seen->doubted, now) != now)) {
@@ -97,7 +97,7 @@ NewPauses PauseTracker::update(const Counters& counters, const Jvm& jvm, const S
     return ended;
 }
 
-void PauseTracker::add_pauses(const Seen& before, const CollectorClock& now, std::string_view collector,
+void PauseTracker::add_pauses(const Seen& before, const CollectorTimes& now, std::string_view collector,
                               std::vector<Pause>& pauses) const {
     Pause earlier{.collector = std::string{collector},
                   .end = {wall_time_of(now.last_exit)},

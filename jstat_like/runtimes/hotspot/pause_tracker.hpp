@@ -38,14 +38,14 @@ public:
 
 private:
     struct Seen {
-        CollectorClock clock{};
+        CollectorTimes clock{};
         /// The cause of the pause that was in progress, if one was.
         std::string cause{};
         /// A reading that seemed half written. It is believed if it is seen again.
-        std::optional<CollectorClock> doubted{};
+        std::optional<CollectorTimes> doubted{};
     };
 
-    void add_pauses(const Seen& before, const CollectorClock& now, std::string_view collector,
+    void add_pauses(const Seen& before, const CollectorTimes& now, std::string_view collector,
                     std::vector<Pause>& pauses) const;
     [[nodiscard]] WallTime wall_time_of(Seconds moment) const;
 

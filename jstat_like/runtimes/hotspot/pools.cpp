@@ -131,7 +131,7 @@ void MetadataPools::update(const Counters& counters, const StopClocks& clocks) {
     Marks marks{.used = counters.size(names::metaspace.used), .collections_ended = {}};
     for (const std::size_t index : {young_collector, full_collector}) {
         marks.collections_ended = std::max(marks.collections_ended,
-                                           clocks.collectors.at(index).value_or(CollectorClock{}).last_exit);
+                                           clocks.collectors.at(index).value_or(CollectorTimes{}).last_exit);
     }
     // At the first look, the classes loaded since the last collection are known only if that was just now.
     const auto before = std::exchange(marks_, marks);

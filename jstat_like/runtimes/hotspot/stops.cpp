@@ -10,12 +10,12 @@ namespace {
 
 namespace names = perfdata::names;
 
-std::optional<CollectorClock> read_collector(const Counters& counters, const names::CollectorNames& counter) {
+std::optional<CollectorTimes> read_collector(const Counters& counters, const names::CollectorNames& counter) {
     const auto time = counters.time(counter.time);
     if (!time) {
         return std::nullopt;
     }
-    CollectorClock clock{.time = *time};
+    CollectorTimes clock{.time = *time};
     if (const auto exit = counters.time(counter.last_exit_time)) {
         clock.last_entry = counters.time(counter.last_entry_time).value_or(Seconds{});
         clock.last_exit = *exit;

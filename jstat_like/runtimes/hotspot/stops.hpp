@@ -13,13 +13,13 @@
 namespace pdstat::hotspot {
 
 /// One collector's counters. Moments are on the JVM's clock, which starts with it.
-struct CollectorClock {
+struct CollectorTimes {
     std::int64_t finished = 0;
     Seconds time{};  ///< Of the finished pauses.
     Seconds last_entry{}, last_exit{};
 
     [[nodiscard]] bool is_pausing() const { return last_entry > last_exit; }
-    bool operator==(const CollectorClock&) const = default;
+    bool operator==(const CollectorTimes&) const = default;
 };
 
 /// All safepoints, the collector's too.
@@ -34,7 +34,7 @@ struct SafepointClock {
 /// The counters of stops at one moment.
 struct StopClocks {
     /// Only those that count pauses.
-    std::array<std::optional<CollectorClock>, collector_count> collectors{};
+    std::array<std::optional<CollectorTimes>, collector_count> collectors{};
     /// Whether they count all of the collector's pauses.
     bool collectors_are_complete = false;
     std::optional<SafepointClock> safepoints{};

@@ -58,9 +58,9 @@ std::vector<Field> pause_row(const ProcessKey& key, const Pause& pause) {
     return row;
 }
 
-class PauseLog {
+class PausePrinter {
 public:
-    explicit PauseLog(RowFormat format) : format_{format}, printer_{format} {}
+    explicit PausePrinter(RowFormat format) : format_{format}, printer_{format} {}
 
     void add(const Sample& sample) {
         if (!sample.pauses && !sample.stalled) {
@@ -125,7 +125,7 @@ void show_pauses(const StreamOptions& options) {
         .ends_on_signal = true};
     const Wanted wanted{
         .names = false, .pauses = true, .watches_for_oom = true, .limits_last = std::chrono::seconds{10}};
-    PauseLog log{options.format};
+    PausePrinter log{options.format};
     options.open(options.target, wanted, options.replay)->play(schedule, [&](const Frame& frame) {
         for (const Ended& ended : frame.ended) {
             log.add(ended.key, ended.pauses);

@@ -76,12 +76,12 @@ void catch_fatal_signals() {
 }
 
 /// How a Style looks, with colours and without.
-struct Look {
+struct Appearance {
     short foreground, background;
     attr_t with_colour, without_colour;
 };
 constexpr short unchanged = -1;
-constexpr auto looks = std::to_array<Look>({
+constexpr auto looks = std::to_array<Appearance>({
     {unchanged, unchanged, A_NORMAL, A_NORMAL},         // plain
     {unchanged, unchanged, A_BOLD, A_BOLD},             // strong
     {unchanged, unchanged, A_DIM, A_DIM},               // faint
@@ -182,7 +182,7 @@ void Terminal::draw(const Lines& lines) const {
         std::size_t room = width;
         for (const Span& span : lines[row]) {
             const auto style = static_cast<std::size_t>(span.style);
-            const Look& look = looks.at(style);
+            const Appearance& look = looks.at(style);
             ::wattr_set(screen_->window, screen_->has_colour ? look.with_colour : look.without_colour,
                         static_cast<short>(screen_->has_colour ? style + 1 : 0), nullptr);
             std::string_view rest = span.text;
