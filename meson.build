@@ -19,6 +19,11 @@ add_project_arguments(
   language: 'cpp',
 )
 
+if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
+  # At -O3, GCC 12 gives these for correct code inside std::string and fmt, depending on what it has inlined.
+  add_project_arguments('-Wno-restrict', '-Wno-stringop-overflow', language: 'cpp')
+endif
+
 build_tools = get_option('tools').enabled() or (get_option('tools').auto() and not meson.is_subproject())
 sanitized = get_option('b_sanitize') != 'none'
 if get_option('b_sanitize') == 'thread'

@@ -58,14 +58,17 @@ Field limit_field(const Scheduling& scheduling) {
 /// The figures, in the order of the table's columns.
 void add_cpu_fields(const Sample& sample, const Rates& rates, std::vector<Field>& row) {
     const Stops& stops = sample.stops;
-    const auto is_bound = stops.paused ? std::optional{stops.paused->bound == Bound::upper} : std::nullopt;
+    Field is_bound{.key = "pause_is_upper_bound"};
+    if (stops.paused) {
+        is_bound.value = stops.paused->bound == Bound::upper;
+    }
     row.insert(
         row.end(),
         {limit_field(sample.scheduling), percent_column("saturation", "SAT%", rates.saturation),
          percent_column("cpu_ratio", "CPU%", rates.cpu),
          percent_column("pause_ratio", "PAUSE%", rates.paused),
-         percent_column("gc_cpu_ratio", "GC%", rates.gc_cpu), paused_field(stops),
-         field("pause_is_upper_bound", is_bound), field("pause_in_progress", stops.pause_in_progress),
+         percent_column("gc_cpu_ratio", "GC%", rates.gc_cpu), paused_field(stops), is_bound,
+         field("pause_in_progress", stops.pause_in_progress),
          percent_column("stopped_ratio", "STOP%", rates.stopped), field("stopped_seconds", stops.stopped),
          percent_column("starved_ratio", "STARVE%", rates.starved),
          column(field("throttled_seconds", sample.scheduling.throttled), "THROTTLED",
