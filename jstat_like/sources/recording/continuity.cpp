@@ -21,7 +21,7 @@ std::optional<std::string> gap_between(const Moment& before, const Moment& now) 
         cause = "; the machine was rebooted";
     } else if (now.header.started != before.header.started) {
         cause = "; the recorder was restarted";
-    } else if (elapsed >= elapsed.zero() && elapsed <= 2 * now.header.interval + std::chrono::seconds{1}) {
+    } else if (elapsed.count() >= 0 && elapsed <= 2 * now.header.interval + std::chrono::seconds{1}) {
         return std::nullopt;
     }
     return fmt::format("gap from {} to {}{}", date_and_time_text(before.frame.time),

@@ -228,7 +228,7 @@ void DirectoryWriter::append(std::string bytes, std::optional<WallTime> new_file
 
 bool DirectoryWriter::has_room() {
     const std::scoped_lock lock{queue_->mutex};
-    if (queue_->busy_since && Queue::Clock::now() - *queue_->busy_since > disk_patience) {
+    if (const auto now = Queue::Clock::now(); now - queue_->busy_since.value_or(now) > disk_patience) {
         queue_->set_trouble("the disk does not answer");
     }
     const bool is_full = queue_->waiting_bytes >= most_waiting_bytes;

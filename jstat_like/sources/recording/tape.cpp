@@ -42,7 +42,8 @@ Place Tape::shifted(Place place, std::chrono::nanoseconds distance) {
         // Where the clock was set back, later moments have earlier times.
         const Seconds step = std::chrono::abs(time_of(*next) - time_of(place));
         place = *next;
-        if ((left -= step) <= step / 2) {
+        left -= step;
+        if (left <= step / 2) {
             return place;
         }
     }

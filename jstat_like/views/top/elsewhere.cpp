@@ -21,7 +21,10 @@ namespace {
 int swap_in_terminal() {
     const auto terminal = perfdata::os::open_at(AT_FDCWD, "/dev/tty", O_RDWR);
     perfdata::os::Descriptor recording{::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)};
-    if (terminal && recording && ::dup2(terminal.get(), STDIN_FILENO) >= 0 && Terminal::is_available()) {
+    if (terminal.get() < 0 || recording.get() < 0) {
+        return -1;
+    }
+    if (::dup2(terminal.get(), STDIN_FILENO) >= 0 && Terminal::is_available()) {
         return recording.release();
     }
     ::dup2(recording.get(), STDIN_FILENO);
@@ -44,7 +47,7 @@ std::unique_ptr<Feed> open_feed(const Options& options, std::optional<std::chron
         return nullptr;
     }
     const std::chrono::nanoseconds step = interval.value_or(std::chrono::seconds{0});
-    return span.is_stream ? open_pipe_feed(std::move(span), step, processes)
+    return span.is_stream ? open_pipe_feed(span, step, processes)
                           : open_player(options.replay, step, processes);
 }
 

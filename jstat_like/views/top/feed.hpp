@@ -38,8 +38,8 @@ public:
                                                 ProcessList& processes);
 
 /// A recording that can be read only once. Throws Error.
-[[nodiscard]] std::unique_ptr<Feed> open_pipe_feed(recording::Span span, std::chrono::nanoseconds interval,
-                                                   ProcessList& processes);
+[[nodiscard]] std::unique_ptr<Feed> open_pipe_feed(const recording::Span& span,
+                                                   std::chrono::nanoseconds interval, ProcessList& processes);
 
 /// Other machines. Throws Error.
 [[nodiscard]] std::unique_ptr<Feed> open_hosts_feed(const std::vector<std::string>& hosts,

@@ -152,7 +152,9 @@ private:
         }
         *processes_ = {};
         tape_.seek(steps.back());
-        std::for_each(steps.rbegin(), steps.rend(), [this](Place place) { show(place); });
+        for (; !steps.empty(); steps.pop_back()) {
+            show(steps.back());
+        }
     }
 
     void show(Place place) {

@@ -17,8 +17,8 @@ using recording::Streams;
 class StreamFeed final : public Feed {
 public:
     template <typename Origin>
-    StreamFeed(Origin origin, std::chrono::nanoseconds interval, ProcessList& processes)
-        : streams_{std::move(origin), interval},
+    StreamFeed(const Origin& origin, std::chrono::nanoseconds interval, ProcessList& processes)
+        : streams_{origin, interval},
           processes_{&processes},
           reconnects_{!std::is_same_v<Origin, recording::Span>} {}
 
@@ -66,9 +66,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Feed> open_pipe_feed(recording::Span span, std::chrono::nanoseconds interval,
+std::unique_ptr<Feed> open_pipe_feed(const recording::Span& span, std::chrono::nanoseconds interval,
                                      ProcessList& processes) {
-    return std::make_unique<StreamFeed>(std::move(span), interval, processes);
+    return std::make_unique<StreamFeed>(span, interval, processes);
 }
 
 std::unique_ptr<Feed> open_hosts_feed(const std::vector<std::string>& hosts,
