@@ -8,7 +8,7 @@ test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pyte
     util-linux binutils locales strace iproute2 libtomcat9-java wrk mono-runtime mono-mcs libmono-2.0-dev
     nodejs node-typescript faketime neko nix-bin)
 # More programs that use libgc, which only the slow tests run.
-slow_test_packages=(asymptote ecl guile-2.2 parser3-cgi poke)
+slow_test_packages=(asymptote chromium ecl guile-2.2 parser3-cgi poke)
 bench_packages=(libbenchmark-dev prometheus-cpp-dev libpcp-mmv1-dev libpcp3-dev)
 fuzz_packages=(clang-19 libclang-rt-19-dev)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy mandoc eslint node-typescript)

@@ -29,10 +29,10 @@ _pdstat() {
     COMPREPLY=()
     if ((COMP_CWORD == 1)); then
         mapfile -t words < <("${COMP_WORDS[0]}" -options 2>/dev/null)
-        _pdstat_offer ps top cpu heap pauses record dump save run serve "${words[@]}" -snap -list -name -options --help --version
+        _pdstat_offer ps top cpu heap pauses why record dump save run serve "${words[@]}" -snap -list -name -options --help --version
     elif [[ $command == run && $previous == -- ]]; then
         mapfile -t COMPREPLY < <(compgen -c -- "$current")
-    elif [[ $previous =~ ^(-o|--(output|from|since|until|interval|keep|max-size|for|flush|host))$ ]]; then
+    elif [[ $previous =~ ^(-o|--(output|from|since|until|interval|keep|max-size|for|flush|host|html|gc-target))$ ]]; then
         return # The shell offers file names.
     elif [[ $current == -* && $command == -* ]]; then
         _pdstat_offer -t -h -a -d -v -constants -strings -name --json --csv
@@ -42,7 +42,7 @@ _pdstat() {
         _pdstat_offer "${words[@]}"
     elif [[ $previous == -* && $command == -* ]]; then
         _pdstat_offer_targets
-    elif [[ $command =~ ^(cpu|heap|pauses|record|dump|save)$ && ($previous == "$command" || $previous == -*) ]]; then
+    elif [[ $command =~ ^(cpu|heap|pauses|why|record|dump|save)$ && ($previous == "$command" || $previous == -*) ]]; then
         _pdstat_offer_targets
     fi
 }

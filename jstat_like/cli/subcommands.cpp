@@ -14,6 +14,7 @@
 #include "jstat_like/views/record/command.hpp"
 #include "jstat_like/views/serve/command.hpp"
 #include "jstat_like/views/top/command.hpp"
+#include "jstat_like/views/why/command.hpp"
 
 namespace pdstat {
 
@@ -21,7 +22,7 @@ void run_subcommand(const std::vector<std::string>& words) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
     for (const auto add : {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command,
-                           add_record_command, add_save_command, add_serve_command, add_top_command}) {
+                           add_record_command, add_save_command, add_serve_command, add_top_command, add_why_command}) {
         add(pdstat);
     }
     const std::string_view name = words.front();

@@ -30,7 +30,8 @@ Commands, each with its own --help:
   cpu     Show where GC time goes, and how near a process is to its CPU limit
   heap    Show where memory goes
   pauses  Print each pause as it ends, as a GC log would
-  record  Keep history, which those five show with --from
+  why     Say what is wrong with a process, and what to change
+  record  Keep history, which those six show with --from
   dump    Print every counter
   save    Save a consistent copy of a region
   run     Run Node.js or a program that uses libgc, and publish its counters

@@ -15,6 +15,7 @@ from support.paths import SOURCE
 from support.processes import pdstat, wait_until
 from support.regions import hold, named, refused
 from support.tmux import Tmux
+from support.troubles import start_troubled
 
 FIGURES = r" +[*<>=~]*[\d.]+M( +[<>=~]*\d+\.\d){3,6} +[▁-█]*$"
 
@@ -191,3 +192,11 @@ def test_json_and_csv(spawn):
     assert (cells["pid"], cells["name"], cells["max_bytes"]) == (str(pid), "Idle", str(32 << 20))
     manual = (SOURCE / "docs" / "top.md").read_text()
     assert all(f"`{member}`" in manual for member in cells)
+
+
+def test_an_open_process_shows_its_findings(spawn, top):
+    process = start_troubled(spawn, "explicit", 4, "Serial", ["-Xmx64m"])
+    terminal = top("--filter", str(process.pid))
+    terminal.shows("Troubled")
+    terminal.press("Enter")
+    terminal.shows(r"^explicit_gc: (.|\n)*Remedy: Set -XX:\+DisableExplicitGC")

@@ -27,8 +27,10 @@ std::optional<double> peak_beside(const MaybeFigure<double>& now, double peak) {
 
 }  // namespace
 
-DetailView::DetailView(const Row& row, std::string_view search, std::size_t width) : width_{width} {
+DetailView::DetailView(const Row& row, std::string_view search, std::size_t width, Lines findings)
+    : width_{width} {
     if (search.empty()) {
+        overview_ = std::move(findings);
         add_memory(row);
         add_allocation(row);
         add_cpu(row);

@@ -10,11 +10,11 @@
 
 namespace pdstat::top {
 
-/// A long text: memory, CPU, stops, the latest pauses, the command line, then the counters. With a search,
-/// only the counters whose name or text holds it.
+/// A long text: findings, memory, CPU, stops, the latest pauses, the command line, then the counters. With a
+/// search, only the counters whose name or text holds it.
 class DetailView {
 public:
-    DetailView(const Row& row, std::string_view search, std::size_t width);
+    DetailView(const Row& row, std::string_view search, std::size_t width, Lines findings = {});
 
     [[nodiscard]] std::size_t line_count() const { return overview_.size() + counters_.size(); }
     [[nodiscard]] Line line(std::size_t number) const;

@@ -1,5 +1,5 @@
 pdstat_sources += files(
-  'charts.cpp', 'columns.cpp', 'detail_view.cpp', 'history.cpp', 'list_view.cpp', 'order.cpp',
+  'charts.cpp', 'columns.cpp', 'detail_view.cpp', 'findings_panel.cpp', 'history.cpp', 'list_view.cpp', 'order.cpp',
   'plain_table.cpp', 'process_list.cpp', 'session.cpp', 'styled_text.cpp', 'top.cpp',
   'elsewhere.cpp', 'player.cpp', 'stream_feed.cpp',
 )

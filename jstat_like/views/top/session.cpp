@@ -126,7 +126,8 @@ void Session::render_detail(Lines& lines, std::size_t width) {
         lines.push_back({{"The process has ended, or can no longer be read.", Style::warning}});
         return;
     }
-    const DetailView view{*row, search_, width};
+    findings_.see(row->sample);
+    const DetailView view{*row, search_, width, findings_.lines(width)};
     first_line_ = scrolled(first_line_, view.line_count(), body_height_);
     lines.push_back(DetailView::title(*row));
     for (std::size_t at = first_line_; at < std::min(view.line_count(), first_line_ + body_height_); ++at) {
@@ -247,6 +248,7 @@ void Session::move(Kind direction) {
 void Session::open() {
     if (const auto rows = arrange(*processes_, order_); !opened_ && cursor_ < rows.size()) {
         opened_ = selected_ = rows[cursor_]->sample.key;
+        findings_ = {};
         first_line_ = 0;
     }
 }

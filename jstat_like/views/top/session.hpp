@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "jstat_like/views/top/findings_panel.hpp"
 #include "jstat_like/views/top/key.hpp"
 #include "jstat_like/views/top/order.hpp"
 #include "jstat_like/views/top/process_list.hpp"
@@ -43,6 +44,7 @@ private:
     std::optional<ProcessKey> selected_;  // what the cursor follows, once it has been moved
     std::size_t cursor_ = 0, first_row_ = 0;
     std::optional<ProcessKey> opened_;  // whose details are shown
+    FindingsPanel findings_;
     std::string search_;
     std::size_t first_line_ = 0;
     std::size_t body_height_ = 1;

@@ -1,0 +1,81 @@
+// All that is kept of one process's samples, in memory that does not grow with their number.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "jstat_like/analysis/period.hpp"
+#include "jstat_like/sample/frame.hpp"
+
+namespace pdstat {
+
+/// What pauses have in common. An empty text is unknown.
+struct PauseLabel {
+    PauseKind kind = PauseKind::gc;
+    std::string collector{}, cause{};
+
+    bool operator==(const PauseLabel&) const = default;
+};
+
+/// One pause, or the mean of several that could not be told apart.
+struct PauseMark {
+    WallTime end{};
+    Figure<Seconds> length{};
+    std::size_t label = 0;
+};
+
+class Observation {
+public:
+    static constexpr std::size_t most_slices = 1024, most_marks = 4096, most_labels = 32, most_groups = 16;
+
+    /// Takes the process's next sample.
+    void add(const Sample& sample);
+    /// Nothing is known of the time between the latest sample and the next.
+    void interrupt() { is_interrupted_ = true; }
+    void end(const Ended& ended);
+
+    /// The latest sample, without its pauses.
+    [[nodiscard]] const Sample& latest() const { return latest_; }
+    [[nodiscard]] const std::optional<Ended>& ended() const { return ended_; }
+    /// The time that was watched, in order. Slices start as the intervals between samples, and merge as they
+    /// become too many.
+    [[nodiscard]] const std::vector<Period>& slices() const { return slices_; }
+    [[nodiscard]] Period whole() const;
+    /// The live set over the last quarter of the watch, which is more than before if the heap has been
+    /// filling.
+    [[nodiscard]] MaybeFigure<Bytes> latest_live() const;
+    /// Overlapping parts of a watch that is long enough to have several.
+    [[nodiscard]] std::vector<Period> stretches() const;
+
+    [[nodiscard]] const std::vector<PauseLabel>& labels() const { return labels_; }
+    [[nodiscard]] const std::vector<std::string>& groups() const { return groups_; }
+    /// Every pause while they are few. After that, the longest with each label in each short time.
+    [[nodiscard]] std::vector<PauseMark> marks() const;
+    [[nodiscard]] bool has_every_mark() const { return has_every_mark_; }
+
+private:
+    void add_groups(const Sample& sample, Period& period);
+    void add_pause(const Pause& pause, Period& period);
+    void add_mark(const PauseMark& mark);
+    void add_slice(const Period& period);
+
+    Sample latest_;
+    bool is_interrupted_ = true;
+    std::optional<Ended> ended_;
+
+    std::vector<Period> slices_;
+    Seconds slice_length_{};
+    std::vector<PauseLabel> labels_;
+    std::vector<std::string> groups_;
+    /// By time, in units of `mark_spacing_`, and by label.
+    std::map<std::pair<std::int64_t, std::size_t>, PauseMark> marks_;
+    WallTime::duration mark_spacing_{1};
+    bool has_every_mark_ = true;
+};
+
+}  // namespace pdstat

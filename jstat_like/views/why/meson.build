@@ -1,0 +1,1 @@
+pdstat_sources += files('charts.cpp', 'html.cpp', 'page.cpp', 'report.cpp', 'why.cpp')
