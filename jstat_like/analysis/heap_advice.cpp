@@ -83,7 +83,8 @@ std::optional<CostModel> model_of(const Observation& observation, const Period& 
                      .least_heap = live_bytes * (has_generations && period.whole_collections == 0
                                                      ? threshold::least_heap_per_uncollected
                                                      : threshold::least_heap_per_live),
-                     .is_measured = !has_generations || young.count >= old.count};
+                     .is_measured = !has_generations || young.count >= old.count ||
+                                    live_bytes * threshold::roomy_heap_per_live < period.committed.or_zero()};
 }
 
 struct Sizing {

@@ -100,7 +100,7 @@ std::optional<std::size_t> place_in(std::vector<Item>& items, const Item& item, 
 
 void Observation::add(const Sample& sample) {
     const Rates rates = rates_between(&latest_, sample);
-    if (!std::exchange(is_interrupted_, false) && rates.elapsed > Seconds{}) {
+    if (!sample.follows_gap && rates.elapsed > Seconds{}) {
         Period period{.begin = latest_.time,
                       .end = sample.time,
                       .begin_age = latest_.uptime.value_or(Seconds{}),

@@ -33,10 +33,8 @@ class Observation {
 public:
     static constexpr std::size_t most_slices = 1024, most_marks = 4096, most_labels = 32, most_groups = 16;
 
-    /// Takes the process's next sample.
+    /// Takes the process's next sample. The time of a gap before it is left out.
     void add(const Sample& sample);
-    /// Nothing is known of the time between the latest sample and the next.
-    void interrupt() { is_interrupted_ = true; }
     void end(const Ended& ended);
 
     /// The latest sample, without its pauses.
@@ -65,7 +63,6 @@ private:
     void add_slice(const Period& period);
 
     Sample latest_;
-    bool is_interrupted_ = true;
     std::optional<Ended> ended_;
 
     std::vector<Period> slices_;

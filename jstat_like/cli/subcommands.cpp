@@ -21,8 +21,9 @@ namespace pdstat {
 void run_subcommand(const std::vector<std::string>& words) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
-    for (const auto add : {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command,
-                           add_record_command, add_save_command, add_serve_command, add_top_command, add_why_command}) {
+    for (const auto add :
+         {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command, add_record_command,
+          add_save_command, add_serve_command, add_top_command, add_why_command}) {
         add(pdstat);
     }
     const std::string_view name = words.front();

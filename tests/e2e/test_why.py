@@ -1,12 +1,14 @@
 """`pdstat why` on real processes: each finding is provoked, ranked first, and cured by its own remedy."""
 import re
+import signal
 
 import pytest
 
 from support import jdks
 from support.paths import PDSTAT
 from support.processes import pdstat, spawner
-from support.service import new_cgroup, two_cpus
+from support.recordings import replay, start_recorder, wait_for_rows
+from support.service import new_cgroup, start_service, two_cpus
 from support.troubles import ONE_CPU, favoured_cgroup, flags_in, ids, own_findings, start_troubled, why
 from support.watched import memory_cgroup
 
@@ -55,8 +57,8 @@ def test_long_pauses_go_with_a_concurrent_collector(collector):
 @pytest.mark.parametrize("collector", [timed("Parallel"), timed("G1")])
 def test_classes_that_come_and_go(collector):
     with favoured_cgroup() as prefix:
-        flags = ["-Xms256m", "-Xmx256m", "-XX:MaxMetaspaceSize=12m"]
-        provoke_and_cure("metaspace", "classes", 4, collector, flags, prefix=[*prefix, *ONE_CPU])
+        flags = ["-Xms256m", "-Xmx256m", "-XX:MetaspaceSize=2m", "-XX:MaxMetaspaceSize=12m"]
+        provoke_and_cure("metaspace", "classes", 4, collector, flags, "10s", prefix=[*prefix, *ONE_CPU])
 
 
 @pytest.mark.slow
@@ -118,6 +120,17 @@ def test_neighbours_are_found_and_a_greater_weight_helps(collector):
 def test_a_heap_that_cannot_fit_its_container(collector):
     with memory_cgroup(200 * MIB) as cgroup:
         provoke_and_cure("memory_limit", "rest", 1, collector, ["-Xmx256m"], "500ms", prefix=cgroup.prefix)
+
+
+def test_an_oom_kill_is_found_in_a_recording(spawn, tmp_path):
+    with memory_cgroup(120 * MIB) as cgroup:
+        service = start_service(spawn, collector="Serial", flags=["-Xmx512m"], prefix=cgroup.prefix)
+        recorder = start_recorder(spawn, tmp_path, service.pid)
+        wait_for_rows(tmp_path, service.pid)
+        service.send("keep 200")
+        assert service.wait() == -signal.SIGKILL and recorder.wait() == 0
+    (report,), _ = replay("why", tmp_path, "Service")
+    assert ids(report)[0] == "oom_killed", report
 
 
 @pytest.mark.parametrize("collector", [timed("G1"), timed("Serial")])

@@ -135,18 +135,25 @@ double parse_gc_target(std::string_view word) {
 void show_why(const WhyOptions& options) {
     const double gc_target =
         options.gc_target.empty() ? threshold::default_gc_target : parse_gc_target(options.gc_target);
-    const std::string& duration = options.stream.duration;
-    const Schedule schedule{.interval = why::sample_period,
-                            .count = std::nullopt,
-                            .duration = duration.empty() ? why::default_watch : parse_duration(duration),
-                            .ends_on_signal = true};
-    const auto source = open_target(options.stream.target, {.cpu = true, .memory = true, .pauses = true});
+    const bool is_live = !options.stream.replay.is_given();
+    Schedule schedule{.count = std::nullopt};
+    if (is_live) {
+        schedule = {.interval = why::sample_period,
+                    .count = std::nullopt,
+                    .duration = why::default_watch,
+                    .ends_on_signal = true};
+    }
+    if (!options.stream.duration.empty()) {
+        schedule.duration = parse_duration(options.stream.duration);
+    }
+    const auto source = open_target(options.stream.target, {.cpu = true, .memory = true, .pauses = true},
+                                    options.stream.replay);
     if (!options.html.empty()) {
         // A path that cannot be written is refused before the watch, and an earlier page stays until after
         // it.
         why::write_page_file(options.html, 0, "");
     }
-    const why::Progress progress{schedule.duration};
+    const why::Progress progress{is_live ? schedule.duration : std::nullopt};
     why::Inquiry inquiry{options, gc_target, progress};
     source->play(schedule, [&](const Frame& frame) {
         inquiry.add(frame);

@@ -283,6 +283,15 @@ TEST_CASE("a target's text stays text, however many causes it makes up") {
     CHECK(why::text_report(subject.observation, subject.diagnosis()).find('\x1b') == std::string::npos);
 }
 
+TEST_CASE("a gap in a recording is not averaged over") {
+    Subject subject;
+    subject.run(5, Second{});
+    subject.sample.uptime = 2h;
+    subject.sample.follows_gap = true;
+    subject.run(1, Second{}).sample.follows_gap = false;
+    CHECK(subject.run(5, Second{}).observation.whole().elapsed == 10s);
+}
+
 TEST_CASE("a GC target is a percentage or a fraction") {
     for (const char* word : {"5%", "5", "0.05", "5.0 %"}) {
         CHECK(parse_gc_target(word) == Approx(0.05));
