@@ -84,10 +84,11 @@ def test_flags_and_vmids(jvm, line):
     ("PID", "-<option>"), ("-t PID", "-<option> required"), ("-gc", "invalid argument count"),
     ("-gc PID 2 3 4", "invalid argument count"), ("-snap PID 2", "invalid argument count"),
     ("-list PID 2", "invalid argument count"), ("-gc PID 5 x", "illegal count value: x"),
-    ("-gc PID 1m", "Could not convert interval: 1m"), ("-gc PID 1sec", "interval: 1sec"),
+    ("-gc PID 1x", "Could not convert interval: 1x"), ("-gc PID 1sec", "interval: 1sec"),
     ("-name ( PID", "Bad name pattern"), ("-gc -name ( PID", "Bad name pattern"),
     ("-foo PID", "Unknown option: -foo"), ("-classload PID", "Unknown option"),
-    ("-gc abc", "Malformed VM Identifier: abc"), ("-gc -1", "Malformed"), ("-gc /some/path", "Malformed"),
+    ("-gc abc", "no process or file is named abc"), ("-gc -1", "no process or file is named -1"),
+    ("-gc /some/path", "/some/path: No such file"),
     ("-gc file:relative", "absolute path"), ("-gc file:/no/such/file", "No such file"),
 ])
 def test_what_jstat_refuses_is_refused_in_one_line(jvm, line, message):

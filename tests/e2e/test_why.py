@@ -9,6 +9,7 @@ from support.paths import PDSTAT
 from support.processes import pdstat, spawner
 from support.recordings import replay, start_recorder, wait_for_rows
 from support.service import new_cgroup, start_service, two_cpus
+from support.tomcat import Tomcat
 from support.troubles import ONE_CPU, favoured_cgroup, flags_in, ids, own_findings, start_troubled, why
 from support.watched import memory_cgroup
 
@@ -131,6 +132,25 @@ def test_an_oom_kill_is_found_in_a_recording(spawn, tmp_path):
         assert service.wait() == -signal.SIGKILL and recorder.wait() == 0
     (report,), _ = replay("why", tmp_path, "Service")
     assert ids(report)[0] == "oom_killed", report
+
+
+@pytest.mark.slow
+def test_the_manuals_incident_from_its_recording_to_its_remedy(spawn, tmp_path):
+    query = "cache=30"
+    with memory_cgroup(256 * MIB) as cgroup:
+        killed = Tomcat(spawn, tmp_path / "before" / "shop", flags=["-Xms512m", "-Xmx512m"],
+                        prefix=cgroup.prefix)
+        recorder = start_recorder(spawn, tmp_path, killed.pid, interval="200ms")
+        killed.start_load(300, query)
+        assert killed.process.wait() == -signal.SIGKILL and recorder.wait() == 0
+        (report,), _ = replay("why", tmp_path, "shop")
+        assert ids(report)[0] == "oom_killed", report
+
+        remedy = flags_in(report["findings"][0]["remedy"])
+        cured = Tomcat(spawn, tmp_path / "after" / "shop", flags=remedy, prefix=cgroup.prefix)
+        cured.start_load(300, query)
+        assert not {"oom_killed",
+                    "memory_limit"} & set(ids(why(cured.pid, f"{2 * report['watched_seconds']}s")))
 
 
 @pytest.mark.parametrize("collector", [timed("G1"), timed("Serial")])

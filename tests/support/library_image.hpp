@@ -100,8 +100,13 @@ private:
     }
 
     std::uint64_t add_dynamic_section(const ImageOptions& options) {
-        const std::vector<std::uint32_t> gnu_table{1, 1, 1, 0, ~0U, ~0U, 1, 0, 0, 0, 0, 1};
-        const std::vector<std::uint32_t> classic_table{1, 6, 1, 0, 2, 3, 4, 5, 0};
+        const auto count = static_cast<std::uint32_t>(symbols_.size());
+        std::vector<std::uint32_t> gnu_table{1, 1, 1, 0, ~0U, ~0U, 1};
+        std::vector<std::uint32_t> classic_table{1, count, 1, 0};
+        for (std::uint32_t next = 2; next <= count; ++next) {
+            gnu_table.push_back(next == count ? 1 : 0);
+            classic_table.push_back(next % count);
+        }
         const auto entry = [&](Elf64_Sxword tag, std::uint64_t address) {
             return Elf64_Dyn{tag, {address - (options.relocated ? 0 : image_base)}};
         };

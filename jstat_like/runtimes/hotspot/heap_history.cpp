@@ -69,6 +69,8 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
         update_concurrent(counters, jvm, clocks);
         return std::nullopt;
     }
+    has_collected_ = std::ranges::any_of(clocks.collectors,
+                                         [](const auto& clock) { return clock && clock->finished > 0; });
     if (!std::exchange(has_begun_, true)) {
         begin(counters, jvm, clocks);
     }
@@ -167,6 +169,12 @@ void HeapHistory::report(RuntimeMemory& memory) const {
     memory.live = live_;
     memory.live_readings = live_readings_;
     memory.promoted = promoted_;
+    if (!has_collected_ && !after_gc_) {
+        // Before the first collection, the counters hold what they were made with.
+        for (MemoryPool& pool : memory.pools) {
+            pool.use.used_after_gc.reset();
+        }
+    }
 }
 
 }  // namespace pdstat::hotspot

@@ -19,7 +19,7 @@ public:
     /// is new and the counters show them.
     MaybeFigure<Bytes> update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks);
 
-    /// Sets the heap's `used_after_gc`, and `live`, `live_readings` and `promoted`.
+    /// Sets the heap's `used_after_gc`, and `live`, `live_readings` and `promoted`. The pools must be set.
     void report(RuntimeMemory& memory) const;
 
 private:
@@ -30,6 +30,7 @@ private:
     void take_live(Figure<Bytes> live);
 
     bool has_begun_ = false;
+    bool has_collected_ = false;
     NewPauses noted_;  // without the pauses themselves
     MaybeFigure<Bytes> after_gc_, live_, promoted_;
     std::int64_t live_readings_ = 0;

@@ -167,10 +167,6 @@ private:
         read_heap_pools(counters, jvm_, live, memory);
         metadata_.read(counters, live, memory);
         history_.report(memory);
-        for (MemoryPool& pool : memory.pools) {
-            // Before the first collection, the counters hold what they were made with.
-            pool.use.used_after_gc = memory.heap.used_after_gc ? pool.use.used_after_gc : std::nullopt;
-        }
     }
 
     Wanted wanted_;
