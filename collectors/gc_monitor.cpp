@@ -42,9 +42,9 @@ GcMonitor::GcMonitor(const Region& region)
 
 GcMonitor::~GcMonitor() { detail::retire(state_); }
 
-void GcMonitor::set_name(std::string_view name) const {
+void GcMonitor::set_name(std::string_view text) const {
     once_only("the garbage collector already has a name",
-              [&] { state_->readings.names.constant(names::whole_collector, name); });
+              [&] { state_->readings.names.constant(names::whole_collector, text); });
 }
 
 void GcMonitor::declare(Caveat caveat) const {

@@ -1,5 +1,6 @@
-/* Preloaded into a JVM, names its threads as other versions do. With UNNAMED set, those whose names start with it
-   stay unnamed, as GC workers did in OpenJDK 8 before 2023. Otherwise long names are shortened as in JDK 26. */
+/* Preloaded into a JVM, names its threads as other versions do. With UNNAMED set, those whose names start
+   with it stay unnamed, as GC workers did in OpenJDK 8 before 2023. Otherwise long names are shortened as in
+   JDK 26. */
 #define _GNU_SOURCE  // NOLINT(bugprone-reserved-identifier)
 #include <pthread.h>
 #include <stdio.h>
@@ -24,7 +25,8 @@ int pthread_setname_np(pthread_t self, const char* name) {
     for (size_t at = 0; at < sizeof whole_names / sizeof *whole_names; ++at) {
         if (strncmp(name, whole_names[at], longest_name) == 0) {
             char shortened[longest_name + 1];
-            (void)snprintf(shortened, sizeof shortened, "%.7s..%.6s", whole_names[at], strchr(whole_names[at], 0) - 6);
+            (void)snprintf(shortened, sizeof shortened, "%.7s..%.6s", whole_names[at],
+                           strchr(whole_names[at], 0) - 6);
             return prctl(PR_SET_NAME, shortened);
         }
     }

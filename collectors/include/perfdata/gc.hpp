@@ -41,7 +41,7 @@ public:
     ~GcMonitor();
 
     /// Names the garbage collector as a whole, such as "SGen". Call it once.
-    void set_name(std::string_view name) const;
+    void set_name(std::string_view text) const;
 
     /// Has readers mark a figure wherever they show it.
     void declare(Caveat caveat) const;

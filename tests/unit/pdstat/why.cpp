@@ -205,8 +205,8 @@ TEST_CASE("a leak has a range of time left that holds the truth") {
     Subject subject;
     CHECK(subject.run(100, [](int second) { return with_live(200 + 2 * second); }).ids() == Ids{"leak"});
     CHECK(subject.figure("growth_bytes_per_second") == Approx(2 * mib));
-    CHECK(subject.figure("least_seconds_left") == Approx((850 - 398) / 2));
-    CHECK(subject.figure("most_seconds_left") == Approx((1000 - 398) / 2));
+    CHECK(subject.figure("least_seconds_left") == Approx((850 - 398) / 2.0));
+    CHECK(subject.figure("most_seconds_left") == Approx((1000 - 398) / 2.0));
 }
 
 TEST_CASE("a cache that has levelled off is no leak") {
