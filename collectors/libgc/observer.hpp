@@ -43,9 +43,10 @@ private:
     Region region_;
     GcMonitor monitor_{with_tick_prepared()};
     CpuGroup markers_ = monitor_.cpu_group(ThreadGroup::gc_parallel_workers);
+    // The markers are its workers in pauses alone, so it pays for all their time, that before we found them
+    // too.
     Collector collector_ =
-        monitor_.collector(CollectorKind::full, "Boehm mark-sweep",
-                           {.concurrent_workers = markers_, .counting = Counting::by_hand});
+        monitor_.collector(CollectorKind::full, "Boehm mark-sweep", {.counting = Counting::by_hand});
     HeapSpace heap_ = monitor_.space(Space::old);
     std::size_t adopted_markers_ = 0;
     std::size_t searches_due_ = 0;

@@ -32,12 +32,12 @@ def node(request):
 class Churned:
     """A Node.js that has run churn.js to its end, and its log."""
 
-    def __init__(self, spawn, node, rounds, workers=0):
+    def __init__(self, spawn, node, rounds, workers=0, young=("--min-semi-space-size=16",)):
         # V8 writes its log inside the pause, and a pipe would have it wake the reader there.
         with tempfile.NamedTemporaryFile("a+") as output:
             # With so large a young generation, no collection comes before the addon is loaded.
             self.process = spawn(PDSTAT, "run", "--", node, "--trace-gc", "--expose-gc",
-                                 "--min-semi-space-size=16", WORKLOADS / "churn.js", rounds, workers,
+                                 *young, WORKLOADS / "churn.js", rounds, workers,
                                  stdout=output, stderr=subprocess.PIPE)
             self.said = json.loads(self.process.stderr.readline())
             self.log = [(isolate, kind != "Scavenge", float(milliseconds) / 1000)
@@ -74,7 +74,10 @@ def test_counts_and_sizes_are_those_of_v8(spawn, node, workers):
 @pytest.mark.quiet
 @pytest.mark.parametrize("workers", [0, 1])
 def test_pause_times_are_those_of_the_log(spawn, node, workers):
-    churned = Churned(spawn, node, 1_000_000, workers)
+    # The log leaves out 15 to 40 µs of each pause, in which its line is written and we read the sizes.
+    # A large young generation makes the pauses long beside that.
+    churned = Churned(spawn, node, 2_000_000, workers,
+                      ["--min-semi-space-size=128", "--max-semi-space-size=128"])
     seconds = {name: value / 1e9 for name, value in churned.counters.items() if name.endswith("time")}
     assert seconds["sun.gc.collector.0.time"] + seconds["sun.gc.collector.1.time"] == pytest.approx(
         sum(churned.logged()), rel=0.02)
