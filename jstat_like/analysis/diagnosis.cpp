@@ -60,7 +60,7 @@ std::vector<Evidence> key_figures_of(const Observation& observation, const Perio
     add_evidence(figures, "longest_seconds", "longest pause", seconds, longest);
     add_evidence(figures, "allocated_bytes_per_second", "allocation", bytes_per_second,
                  whole.allocated_per_second.figure());
-    add_evidence(figures, "live_bytes", "live set", bytes, observation.latest_live());
+    add_evidence(figures, "live_bytes", "live set", bytes, observation.final_live());
     add_evidence(figures, "max_bytes", "heap's maximum", bytes, figure_of(sample.memory.heap.max));
     add_evidence(figures, "resident_bytes", "resident", bytes, figure_of(sample.resources.resident));
     add_evidence(figures, "memory_limit_bytes", "container's limit", bytes, figure_of(whole.memory_limit));

@@ -89,7 +89,7 @@ std::vector<Finding> memory_dangers(const Observation& observation, const Period
     }
     if (observation.ended().value_or(Ended{}).oom_killed == true) {
         findings.push_back(limit_finding("oom_killed",
-                                         "It ended as the kernel killed in its cgroup for want of memory.",
+                                         "Its container ran out of memory, and the kernel killed it.",
                                          Gravity::killed, sample, whole));
     } else if (heap_overflows_limit(sample, whole)) {
         const bool is_near =

@@ -208,6 +208,19 @@ MaybeFigure<Bytes> Observation::latest_live() const {
     return tail.live();
 }
 
+MaybeFigure<Bytes> Observation::final_live() const {
+    Period since_reading;
+    for (const Period& slice : slices_) {
+        if (slice.least_live) {
+            since_reading = {};
+        }
+        since_reading += slice;
+    }
+    const auto recent = latest_live();
+    const auto read = since_reading.live();
+    return value_of(read) > value_of(recent) ? read : recent;
+}
+
 std::vector<Period> Observation::stretches() const {
     std::vector<Period> halves(1);
     for (const Period& slice : slices_) {

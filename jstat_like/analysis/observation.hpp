@@ -47,6 +47,9 @@ public:
     /// The live set over the last quarter of the watch, which is more than before if the heap has been
     /// filling.
     [[nodiscard]] MaybeFigure<Bytes> latest_live() const;
+    /// The same, or the latest reading of the live set if that is greater and no collection has left less
+    /// since.
+    [[nodiscard]] MaybeFigure<Bytes> final_live() const;
     /// Overlapping parts of a watch that is long enough to have several.
     [[nodiscard]] std::vector<Period> stretches() const;
 

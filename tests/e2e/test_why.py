@@ -138,9 +138,10 @@ def test_an_oom_kill_is_found_in_a_recording(spawn, tmp_path):
 def test_the_manuals_incident_from_its_recording_to_its_remedy(spawn, tmp_path):
     query = "cache=30"
     with memory_cgroup(256 * MIB) as cgroup:
-        killed = Tomcat(spawn, tmp_path / "before" / "shop", flags=["-Xms512m", "-Xmx512m"],
-                        prefix=cgroup.prefix)
+        killed = Tomcat(spawn, tmp_path / "before" / "shop", flags=["-Xmx512m"], prefix=cgroup.prefix)
         recorder = start_recorder(spawn, tmp_path, killed.pid, interval="200ms")
+        for _ in range(1500):
+            killed.get(query)
         killed.start_load(300, query)
         assert killed.process.wait() == -signal.SIGKILL and recorder.wait() == 0
         (report,), _ = replay("why", tmp_path, "shop")
@@ -149,8 +150,7 @@ def test_the_manuals_incident_from_its_recording_to_its_remedy(spawn, tmp_path):
         remedy = flags_in(report["findings"][0]["remedy"])
         cured = Tomcat(spawn, tmp_path / "after" / "shop", flags=remedy, prefix=cgroup.prefix)
         cured.start_load(300, query)
-        assert not {"oom_killed",
-                    "memory_limit"} & set(ids(why(cured.pid, f"{2 * report['watched_seconds']}s")))
+        assert not {"oom_killed", "memory_limit"} & set(ids(why(cured.pid, "20s")))
 
 
 @pytest.mark.parametrize("collector", [timed("G1"), timed("Serial")])

@@ -209,6 +209,12 @@ TEST_CASE("a leak has a range of time left that holds the truth") {
     CHECK(subject.figure("most_seconds_left") == Approx((1000 - 398) / 2.0));
 }
 
+TEST_CASE("the live set among the key figures is that at the end") {
+    Subject subject;
+    subject.run(100, [](int second) { return with_live(second < 98 ? 20 : 300); });
+    CHECK(value_of(subject.observation.final_live()) == 300 * mib);
+}
+
 TEST_CASE("a cache that has levelled off is no leak") {
     for (const int full_at : {10, 40, 75}) {
         CHECK(Subject{}
