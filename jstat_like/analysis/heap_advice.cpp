@@ -135,6 +135,10 @@ std::optional<Sizing> largest_sizing(const Observation& observation, double gc_t
     return largest;
 }
 
+double room_outside_heap(const Period& period) {
+    return static_cast<double>(std::max(period.most_outside_heap.value_or(0), threshold::least_outside_heap));
+}
+
 }  // namespace
 
 std::optional<Bytes> asked_max_heap(const Sample& sample) {
@@ -149,13 +153,12 @@ std::optional<Bytes> largest_fitting_heap(const Period& period) {
         return std::nullopt;
     }
     return whole_mebibytes(static_cast<double>(*period.memory_limit) * (1 - threshold::memory_margin) -
-                           static_cast<double>(period.most_outside_heap.value_or(0)));
+                           room_outside_heap(period));
 }
 
 Bytes limit_needed_by(Bytes heap, const Period& period) {
-    return whole_mebibytes(
-        (static_cast<double>(heap) + static_cast<double>(period.most_outside_heap.value_or(0))) /
-        (1 - threshold::memory_margin));
+    return whole_mebibytes((static_cast<double>(heap) + room_outside_heap(period)) /
+                           (1 - threshold::memory_margin));
 }
 
 HeapAdvice advise_heap(const Observation& observation, double gc_target) {

@@ -56,6 +56,8 @@ inline constexpr double least_starved_cores = 0.25;
 // The container's memory.
 inline constexpr double nearly_out_of_memory = 0.9;  ///< Of the limit.
 inline constexpr double memory_margin = 0.15;        ///< Of the limit, which advice leaves free.
+/// Advice leaves at least this for the rest of the process, which an untouched heap hides from the reading.
+inline constexpr std::int64_t least_outside_heap = 64 << 20;
 
 // Heap advice.
 inline constexpr double default_gc_target = 0.1;

@@ -63,6 +63,7 @@ std::string read_whole(const char* path) {
         length = ::read(file.get(), &text[filled], text.size() - filled);
     }
     text.resize(filled);
+    text.shrink_to_fit();  // a caller may keep it for each of many processes
     return text;
 }
 

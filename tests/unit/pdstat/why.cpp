@@ -215,6 +215,14 @@ TEST_CASE("the live set among the key figures is that at the end") {
     CHECK(value_of(subject.observation.final_live()) == 300 * mib);
 }
 
+TEST_CASE("a remedy leaves room outside a heap that has not been touched") {
+    Subject subject;
+    subject.sample.resources = {.resident = 300 * mib};
+    subject.sample.resources.memory_limit = 800 * mib;
+    CHECK(subject.run(5, Second{}).ids() == Ids{"memory_limit"});
+    CHECK(subject.remedy().starts_with("Set -Xmx616m"));
+}
+
 TEST_CASE("a cache that has levelled off is no leak") {
     for (const int full_at : {10, 40, 75}) {
         CHECK(Subject{}
