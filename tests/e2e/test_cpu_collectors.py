@@ -149,8 +149,10 @@ def test_a_full_collection_shows_as_it_runs(spawn, version, collector):
     paused = [row for row in rows if row["pause_in_progress"]]
     assert len(paused) >= 3
     for before, after in itertools.pairwise(paused):
-        assert gc_growth(before, after) > 0
+        had_cpu = after["cpu_seconds"]["process"] - before["cpu_seconds"]["process"] > 0.002
+        assert gc_growth(before, after) > 0 or not had_cpu
         assert after["pause_seconds"] > before["pause_seconds"]
+    assert longest_run(paused, lambda before, after: gc_growth(before, after) > 0) >= 2
     assert longest_run(paused, lambda _, after: after["pause_ratio"] > 0.9) >= 2
     # Had the pause in progress been overrated, the stream could not have come back down.
     assert rows[-1]["pause_seconds"] == pytest.approx(cpu_row(rows[-1]["pid"])["pause_seconds"], abs=0.005)

@@ -340,7 +340,9 @@ def test_a_bare_port_listens_on_both_families(spawn):
                    address).stdout == "200\n"
 
 
+@pytest.mark.quiet
 def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):
+    """On a busy machine a slow reading gets another thread, and each raises the peak once."""
     start_service(spawn).ask("flicker 50")
     usage = []
     with exporter.connect() as connection:
