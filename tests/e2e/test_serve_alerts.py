@@ -8,6 +8,9 @@ from support.exporter import Exporter
 from support.prometheus import RULES, check_rules, stretched
 from support.tomcat import Tomcat
 
+# Seconds stand for an hour here, so a short wait for the CPU would become minutes without growth.
+pytestmark = pytest.mark.quiet
+
 # In so small a heap, G1 would let the young generation grow until there is no room to copy its survivors to.
 FLAGS = ["-Xmx64m", "-Xms64m", "-XX:+ExitOnOutOfMemoryError", "-XX:+UnlockExperimentalVMOptions",
          "-XX:G1MaxNewSizePercent=20"]
