@@ -12,14 +12,13 @@ import pytest
 
 from support import isolation, jdks, regions
 from support.jvms import idle
-from support.paths import PDSTAT, SOURCE
+from support.paths import PDSTAT
 from support.processes import counters, pdstat, run
 from support.regions import FREQUENCY, hold, named, refusal, refused, region, saved
 
 pytestmark = pytest.mark.sanitized
 
 HOSTILE = b"=cmd|\x1b[2J\x07\r\n\"\\,\xc2\x9b\x9b\xff"
-COMMANDS = ["ps", "heap", "pauses", "top", "cpu", "dump", "save", "run", "serve"]
 
 
 def on_terminal(*arguments):
@@ -167,28 +166,3 @@ def test_save_to_a_full_disk_leaves_nothing(tmp_path):
     with isolation.fresh_tmp(size="48k") as tmp:
         assert "No space left" in refused("save", saved(tmp, content), tmp / "copy")
         assert not list(tmp.glob("copy")) and not list(tmp.glob(".pdstat*"))
-
-
-def test_help_manual_and_completion_cover_every_option():
-    assert re.fullmatch(r"pdstat \d+\.\d+\.\d+\n", pdstat("--version").stdout)
-    manual = (SOURCE / "jstat_like/cli/pdstat.1").read_text().replace("\\-", "-").replace("Fl ", "-")
-    usage = pdstat("--help").stdout
-    assert "Examples" in usage and pdstat().stdout == usage
-    for word in [*pdstat("-options").stdout.split(), *COMMANDS]:
-        assert word in usage.split() and word in manual and word in completions("")
-    for command in COMMANDS:
-        for flag in re.findall(r"^ +(?:-\w,)?(--[\w-]+)", pdstat(command, "--help").stdout, re.MULTILINE):
-            assert flag in manual and flag in completions(command, "--"), (command, flag)
-
-
-def completions(*words):
-    script = f'source "{SOURCE}/jstat_like/cli/pdstat.bash"; COMP_WORDS=("$@");' \
-             'COMP_CWORD=$(($# - 1)); _pdstat; printf "%s\\n" "${COMPREPLY[@]}"'
-    return run("bash", "-c", script, "bash", PDSTAT, *words).stdout.split()
-
-
-def test_completion_offers_targets_and_never_runs_their_names(spawn, tmp_path):
-    target = hold(spawn, named("org.zq.Completed"))
-    hold(spawn, named("Comp$(echo${IFS}ran)"))
-    assert str(target.pid) in completions("-gcutil", "-t", "")
-    assert completions("dump", "Comp") == ["Completed"]

@@ -164,7 +164,7 @@ def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
 
 
 def test_every_metric_that_the_rules_and_the_dashboard_name_is_in_the_manual():
-    manual = (DEPLOY.parent / "docs" / "monitoring.md").read_text()
+    manual = (DEPLOY.parent / "docs" / "metrics.md").read_text()
     patterns = re.findall(r"`(\w+)\{([\w,]+)\}(\w*)", manual)
     documented = {start + choice + end for start, choices, end in patterns for choice in choices.split(",")}
     documented |= set(re.findall(r"`(\w+)", manual))
