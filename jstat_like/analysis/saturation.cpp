@@ -7,9 +7,9 @@ namespace {
 
 /// A wait of less than this share of the limit would not show in a percentage.
 constexpr double negligible_wait = 0.005;
-/// Periods are counted whole, so others seem to take up to this share of a quota that a process has to
-/// itself.
-constexpr double period_rounding = 0.05;
+/// A wait for others of up to this share of the limit leaves saturation unmarked. The kernel counts busy CPUs
+/// in ticks and a quota in whole periods, so others seem to take that much from a process that is alone.
+constexpr double rounding_of_others = 0.05;
 
 /// The CPU that a process waited for while others had it, in cores. A process's threads also wait for each
 /// other and for its own quota, so the wait counts only as far as others used what it wanted.
@@ -71,9 +71,12 @@ Figure<double> saturation(const Load& load) {
     Bound bound = combined(denied.bound, load.stopped.bound);
     bound = combined(bound, load.has_hidden_delays ? Bound::lower : Bound::exact);
     bound = combined(bound, load.allocation_stalled > 0 ? Bound::estimate : Bound::exact);
-    // When others use a quota up, a thread with little to do waits as long for the next period as a busy one.
-    const bool rests_on_cgroup = running > load.used / load.limit + period_rounding && of_quota > of_cpus;
-    bound = combined(bound, rests_on_cgroup ? Bound::upper : Bound::exact);
+    // When others use a quota up, a thread with little to do waits as long for the next period as a busy one,
+    // and so does a stop.
+    const double unmarked = rounding_of_others * load.limit;
+    bound = combined(bound, denied.by_cgroup > unmarked ? Bound::upper : Bound::exact);
+    // The kernel gives each thread's wait, but not which waits held up the other threads too.
+    bound = combined(bound, denied.by_neighbours > unmarked ? Bound::estimate : Bound::exact);
     return {value, value == 1 && bound == Bound::lower ? Bound::exact : bound};
 }
 

@@ -1,4 +1,5 @@
 """pdstat on real .NET processes, against the figures that each reports of itself."""
+import functools
 import json
 import os
 import re
@@ -18,6 +19,7 @@ from support.exporter import Exporter
 from support.paths import PDSTAT
 from support.processes import pdstat, run, wait_until
 from support.service import CpuStream, cpu_row, two_cpus
+from support.throughput import Spell, assert_saturation_follows_throughput, row_over, warm_up
 
 DATAS = {"DOTNET_gcServer": "1", "DOTNET_GCDynamicAdaptationMode": "1"}
 # Frequent collections, whatever the size of the machine's cache.
@@ -335,25 +337,17 @@ def test_a_missing_right_to_trace_gets_one_line_and_counts_as_skipped(spawn):
     assert skipped(Exporter(spawn, prefix=restricted), "permission") >= 1
 
 
-def serve_for(spawn, service, threads, rate, seconds=2):
-    """The requests a second that the service reaches, and pdstat's row for that time."""
-    service.ask(f"serve {threads} {rate}")
-    stream = CpuStream(spawn, service.pid, f"{seconds}s")
-    before = service.ask("report")
-    row = stream.next()
+def run_spell(service, rate):
+    before = service.ask("stop", f"serve 8 {rate}")
+    row = row_over(service.pid, "500ms")
     after = service.ask("report")
-    service.ask("stop")
-    stream.process.kill()
-    return (after["requests"] - before["requests"]) / (after["seconds"] - before["seconds"]), row
+    return Spell((after["requests"] - before["requests"]) / (after["seconds"] - before["seconds"]), row)
 
 
 @pytest.mark.quiet
 def test_workstation_saturation_is_the_share_of_peak_throughput(spawn):
-    service = Service(spawn, prefix=two_cpus())
-    service.ask("churn 500")
-    peak, row = serve_for(spawn, service, 8, 0)
-    assert row["saturation"] >= 0.9 and row["cpu_ratio"] <= 0.8, row
-    assert row["saturation"] == 1 or row["bounds"]["saturation"] == "lower", row
-    for share in (0.25, 0.6):
-        rate, row = serve_for(spawn, service, 8, share * peak)
-        assert row["saturation"] == pytest.approx(rate / peak, abs=0.1), row
+    spell = functools.partial(run_spell, Service(spawn, prefix=two_cpus()))
+    warm_up(spell)
+    peak = assert_saturation_follows_throughput(spell, spells=8, tolerance=0.1)
+    assert peak.mean("cpu_ratio") <= 0.8
+    assert "lower" in peak.bounds(), "background collections hide delays"

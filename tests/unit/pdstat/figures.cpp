@@ -43,9 +43,11 @@ TEST_CASE("a wait counts as far as neighbours had the CPUs") {
     Load load = alone(2, 2, 0.4, 0, 0);
     load.waited = Figure{1.6};
     CHECK(saturation(load).value == Approx(0.2));
+    CHECK(saturation(load).bound == Bound::exact);
     CHECK(known(starvation(load)).value == 0);
     load.cpus_busy = 1.8;
     CHECK(saturation(load).value == Approx(0.9));
+    CHECK(saturation(load).bound == Bound::estimate);
     CHECK(known(starvation(load)).value == Approx(0.7));
 }
 
@@ -59,6 +61,14 @@ TEST_CASE("a wait counts as far as others in the cgroup had the quota") {
     CHECK(saturation(load).value == Approx(0.9));
     CHECK(saturation(load).bound == Bound::upper);
     CHECK(known(starvation(load)).value == Approx(0.7));
+}
+
+TEST_CASE("stops that last long because others had the quota make saturation an upper bound") {
+    Load load = alone(2, 0.5, 0.05, 0.04, 0.95);
+    load.waited = Figure{0.9};
+    load.quota_exhausted = 0.8;
+    CHECK(saturation(load).value > 0.95);
+    CHECK(saturation(load).bound == Bound::upper);
 }
 
 TEST_CASE("the wait for a stop to begin takes all the CPUs from the application") {

@@ -45,7 +45,8 @@ static class Service
         var clock = Stopwatch.StartNew();
         for (long done = 0; !stopping;)
         {
-            if (rate > 0 && done >= clock.Elapsed.TotalSeconds * rate) { Thread.Sleep(1); continue; }
+            // Requests gather, since waking for each would make it cost more than it does at the peak.
+            if (rate > 0 && done >= clock.Elapsed.TotalSeconds * rate) { Thread.Sleep(20); continue; }
             Request(random);
             done++;
         }
