@@ -11,18 +11,18 @@ namespace pdstat {
 
 /// How the heap's maximum sets the room that is filled between two collections.
 enum class HeapLayout : std::uint8_t {
-    unknown,      ///< It does not, or we do not know how.
+    unknown,      ///< The maximum does not set that room, or we do not know how it does.
     generations,  ///< A third is for new objects, and the rest for old ones.
     regions,      ///< New objects get what the old ones leave, up to a share.
-    one_space,    ///< All that is not alive is room.
+    one_space,    ///< All of the heap that live objects leave free is room for new ones.
 };
 
 struct CollectorTraits {
     HeapLayout layout = HeapLayout::unknown;
-    /// The size to ask the runtime for, to get one byte of the maximum that it reports.
+    /// The heap size in the runtime's flag, divided by the maximum that the runtime then reports.
     double asked_per_usable = 1;
     bool pauses_on_one_thread = false;
-    /// Whether pauses are worked by the application's threads, so that no clock shows their CPU time.
+    /// Whether the application's own threads do the work of pauses, so that no thread's clock measures it.
     bool borrows_threads = false;
     /// The name of its pauses that collect new objects, where the layout tells those apart.
     std::string_view young_pauses{};

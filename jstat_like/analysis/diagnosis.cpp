@@ -16,6 +16,13 @@ bool has_finding(const std::vector<Finding>& findings, std::string_view id) {
     return std::ranges::find(findings, id, &Finding::id) != findings.end();
 }
 
+/// A stretch's finding replaces a milder one from another stretch. It replaces that of the whole watch only
+/// if both are about the same long pause, because the stretch adds when that pause came.
+bool replaces(const Finding& of_stretch, const Finding& known) {
+    return known.during ? of_stretch.cost > known.cost
+                        : of_stretch.gravity == Gravity::symptom && of_stretch.cost == known.cost;
+}
+
 /// The slowdowns of the whole watch, and the worst of each other kind in any stretch of it.
 std::vector<Finding> all_slowdowns(const Observation& observation, const Period& whole,
                                    const HeapAdvice& advice) {
@@ -26,8 +33,7 @@ std::vector<Finding> all_slowdowns(const Observation& observation, const Period&
             const auto known = std::ranges::find(findings, finding.id, &Finding::id);
             if (known == findings.end()) {
                 findings.push_back(std::move(finding));
-            } else if (known->during ? finding.cost > known->cost
-                                     : finding.gravity == Gravity::symptom && finding.cost == known->cost) {
+            } else if (replaces(finding, *known)) {
                 *known = std::move(finding);
             }
         }
@@ -48,19 +54,20 @@ std::optional<Bytes> room_in_heap(const Sample& sample, const Period& whole) {
 std::vector<Evidence> key_figures_of(const Observation& observation, const Period& whole) {
     using enum Evidence::Unit;
     const Sample& sample = observation.latest();
-    MaybeFigure<Seconds> longest;
-    for (const PauseMark& mark : observation.marks()) {
-        longest = !longest || mark.length.value > longest->value ? mark.length : longest;
+    PauseTotal pauses;
+    for (const PauseTotal& with_one_label : whole.pauses) {
+        pauses += with_one_label;
     }
     std::vector<Evidence> figures;
     add_evidence(figures, "cores", "cores used", cores, whole.cores.figure());
     add_evidence(figures, "saturation", "saturation", share, whole.saturation.figure());
     add_evidence(figures, "gc_cpu_ratio", "GC's share of CPU", share, whole.gc_share());
     add_evidence(figures, "stopped_ratio", "time stopped", share, whole.stopped.figure());
-    add_evidence(figures, "longest_seconds", "longest pause", seconds, longest);
+    add_evidence(figures, "longest_seconds", "longest pause", seconds,
+                 pauses.count > 0 ? std::optional{pauses.longest.at_most()} : std::nullopt);
     add_evidence(figures, "allocated_bytes_per_second", "allocation", bytes_per_second,
                  whole.allocated_per_second.figure());
-    add_evidence(figures, "live_bytes", "live set", bytes, observation.final_live());
+    add_evidence(figures, "live_bytes", "live set", bytes, observation.present_live());
     add_evidence(figures, "max_bytes", "heap's maximum", bytes, figure_of(sample.memory.heap.max));
     add_evidence(figures, "resident_bytes", "resident", bytes, figure_of(sample.resources.resident));
     add_evidence(figures, "memory_limit_bytes", "container's limit", bytes, figure_of(whole.memory_limit));
@@ -88,8 +95,7 @@ std::vector<Unjudged> blind_spots(const Observation& observation, const Period& 
          "GC takes a large share, but no collection of the whole heap has shown what is alive.");
     note(trend.kind == LiveTrend::Kind::unseen, {"leak"},
          "It takes several collections of the whole heap, and a limit to its size. Watch for longer, or "
-         "judge a "
-         "recording.");
+         "judge a recording.");
     note(trend.kind == LiveTrend::Kind::unclear, {"leak"},
          "The live set grew, but not far or long enough to tell a leak from a cache that fills. Watch for "
          "longer, or judge a recording.");
@@ -108,7 +114,7 @@ std::vector<Unjudged> blind_spots(const Observation& observation, const Period& 
     return all;
 }
 
-/// Leaves out what was found all the same.
+/// A finding that was made despite a blind spot is not listed as unjudged.
 void drop_found(std::vector<Unjudged>& all, const std::vector<Finding>& findings) {
     for (Unjudged& unjudged : all) {
         std::erase_if(unjudged.ids, [&](std::string_view id) { return has_finding(findings, id); });
@@ -160,7 +166,7 @@ Diagnosis diagnose(const Observation& observation, double gc_target) {
                         .key_figures = key_figures_of(observation, whole),
                         .advice = {.text = "None: too little was seen."}};
     if (is_long_enough) {
-        const HeapAdvice advice = advise_heap(observation, gc_target);
+        const HeapAdvice advice = advise_heap(observation, whole, gc_target);
         std::ranges::move(all_slowdowns(observation, whole, advice), std::back_inserter(diagnosis.findings));
         diagnosis.advice = unless_distorted(advice, diagnosis.findings, trend);
         diagnosis.unjudged = blind_spots(observation, whole, trend);

@@ -25,14 +25,14 @@ struct Evidence {
 /// Findings are ranked by this, and then by their cost.
 enum class Gravity : std::uint8_t { killed, will_die, slowed, at_risk, symptom };
 
-/// No text of a finding is the process's own.
+/// Its text holds nothing that the process chose, so it is safe to print as it is.
 struct Finding {
     std::string_view id;
     std::string summary;
     std::vector<Evidence> evidence{};
     std::string remedy{};
     Gravity gravity = Gravity::slowed;
-    /// Roughly the share of its throughput that the process loses.
+    /// Roughly the share of its throughput that the process loses. For a long pause, its length in seconds.
     double cost = 0;
     /// When it was worst, if it does not hold for the watch as a whole.
     std::optional<std::pair<WallTime, WallTime>> during{};

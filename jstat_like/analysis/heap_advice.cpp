@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "jstat_like/analysis/collector_traits.hpp"
+#include "jstat_like/analysis/container_fit.hpp"
 #include "jstat_like/analysis/rates.hpp"
 #include "jstat_like/analysis/remedies.hpp"
 #include "jstat_like/analysis/thresholds.hpp"
@@ -87,6 +88,7 @@ std::optional<CostModel> model_of(const Observation& observation, const Period& 
                                     live_bytes * threshold::roomy_heap_per_live < period.committed.or_zero()};
 }
 
+/// The heap size that one period asks for, with a sentence on what else than the target has set it.
 struct Sizing {
     CostModel model;
     double size = 0;
@@ -118,10 +120,10 @@ Sizing size_for(const CostModel& model, double gc_target, bool stalls) {
     return sizing;
 }
 
-std::optional<Sizing> largest_sizing(const Observation& observation, double gc_target) {
+std::optional<Sizing> largest_sizing(const Observation& observation, const Period& whole, double gc_target) {
     std::vector<Period> periods = observation.stretches();
-    periods.push_back(observation.whole());
-    const double least_heap = static_cast<double>(value_of(observation.latest_live()).value_or(0)) *
+    periods.push_back(whole);
+    const double least_heap = static_cast<double>(value_of(observation.present_live()).value_or(0)) *
                               threshold::least_heap_per_uncollected;
     std::optional<Sizing> largest;
     for (const Period& period : periods) {
@@ -135,10 +137,6 @@ std::optional<Sizing> largest_sizing(const Observation& observation, double gc_t
     return largest;
 }
 
-double room_outside_heap(const Period& period) {
-    return static_cast<double>(std::max(period.most_outside_heap.value_or(0), threshold::least_outside_heap));
-}
-
 }  // namespace
 
 std::optional<Bytes> asked_max_heap(const Sample& sample) {
@@ -148,34 +146,21 @@ std::optional<Bytes> asked_max_heap(const Sample& sample) {
                : std::nullopt;
 }
 
-std::optional<Bytes> largest_fitting_heap(const Period& period) {
-    if (!period.memory_limit) {
-        return std::nullopt;
-    }
-    return whole_mebibytes(static_cast<double>(*period.memory_limit) * (1 - threshold::memory_margin) -
-                           room_outside_heap(period));
-}
-
-Bytes limit_needed_by(Bytes heap, const Period& period) {
-    return whole_mebibytes((static_cast<double>(heap) + room_outside_heap(period)) /
-                           (1 - threshold::memory_margin));
-}
-
-HeapAdvice advise_heap(const Observation& observation, double gc_target) {
+HeapAdvice advise_heap(const Observation& observation, const Period& whole, double gc_target) {
     const Description& description = observation.latest().description;
     if (traits_of(description).layout == HeapLayout::unknown) {
         return {.text =
                     "None: pdstat cannot tell how this collector's cost follows from the heap's maximum."};
     }
-    const auto sizing = largest_sizing(observation, gc_target);
+    const auto sizing = largest_sizing(observation, whole, gc_target);
     if (!sizing) {
         return {.text = fmt::format("None: too little was seen. It takes {} collections under load.",
                                     threshold::advice_pauses)};
     }
-    const Period whole = observation.whole();
+    const ContainerFit container{description, whole};
     const Bytes wanted = whole_mebibytes(sizing->size);
-    const Bytes size = std::min(wanted, largest_fitting_heap(whole).value_or(wanted));
-    const std::string limit = size_in_words(limit_needed_by(wanted, whole));
+    const Bytes size = std::min(wanted, container.largest_heap().value_or(wanted));
+    const std::string limit = size_in_words(container.limit_needed_by(wanted));
     if (size < wanted && static_cast<double>(size) < sizing->model.least_heap) {
         return {.wanted_heap = wanted,
                 .text = fmt::format("None fits the container. Raise its memory limit to {}, and set {}.",
@@ -183,9 +168,8 @@ HeapAdvice advise_heap(const Observation& observation, double gc_target) {
     }
     HeapAdvice advice{.max_heap = size, .wanted_heap = wanted, .text = fixed_heap_setting(description, size)};
     if (sizing->model.is_measured) {
-        advice.expected_gc_share = sizing->model.gc_share_at(static_cast<double>(size));
         advice.text += fmt::format(" would leave GC about {:.2g}% of the CPU time at this load",
-                                   *advice.expected_gc_share * 100);
+                                   sizing->model.gc_share_at(static_cast<double>(size)) * 100);
     }
     advice.text += size < wanted
                        ? fmt::format(". No more fits the container; the target needs {} and a limit of {}.",

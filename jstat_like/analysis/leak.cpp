@@ -12,8 +12,8 @@ namespace {
 
 using Floors = std::array<HeapReading, threshold::leak_steps>;
 
-/// The least reading in each of some equal times. Garbage only ever adds to a reading, so the least is
-/// truest.
+/// Divides the time into equal steps, and gives the least reading of the live set in each. Garbage can only
+/// add to a reading, so the least is nearest to the truth. Nothing if a step has no reading.
 std::optional<Floors> floors_of(std::span<const Period> slices) {
     std::vector<HeapReading> readings;
     for (const Period& slice : slices) {
@@ -40,8 +40,8 @@ double rate_between(const HeapReading& earlier, const HeapReading& later) {
     return static_cast<double>(later.bytes.value - earlier.bytes.value) / (later.age - earlier.age).count();
 }
 
-/// What any collection leaves is at least the live set, so one that leaves little shows that growth has
-/// ended.
+/// Any collection leaves at least the live set. So if a late one left much less than the growth so far
+/// predicts, that growth has ended.
 bool has_levelled_off(std::span<const Period> slices, const Floors& floors, double rate, double exhausted) {
     const HeapReading& last = floors.back();
     const Seconds half_a_step = (last.age - floors.front().age) / (2 * (floors.size() - 1));

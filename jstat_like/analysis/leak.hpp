@@ -24,7 +24,7 @@ struct LiveTrend {
         leaking,
     };
     Kind kind = Kind::unseen;
-    /// Of a leak.
+    /// Meaningful only while it is leaking.
     Growth growth{};
 };
 

@@ -6,7 +6,8 @@
 
 namespace pdstat {
 
-/// The longest of any number of pauses, in constant memory.
+/// The longest of any number of pauses, in constant memory. Its length is zero without pauses. Where pauses
+/// could not be told apart it is known only as a range, so there are two figures.
 class LongestPause {
 public:
     void add(const Pause& pause) {
@@ -21,12 +22,12 @@ public:
         at_most_ = std::max(at_most_, other.at_most_);
     }
 
-    /// Zero without pauses.
-    [[nodiscard]] Figure<Seconds> length() const {
-        return {at_most_, at_least_ == at_most_ ? Bound::exact : Bound::upper};
-    }
+    [[nodiscard]] Figure<Seconds> at_least() const { return {at_least_, exact_or(Bound::lower)}; }
+    [[nodiscard]] Figure<Seconds> at_most() const { return {at_most_, exact_or(Bound::upper)}; }
 
 private:
+    [[nodiscard]] Bound exact_or(Bound bound) const { return at_least_ == at_most_ ? Bound::exact : bound; }
+
     Seconds at_least_{}, at_most_{};
 };
 

@@ -1,6 +1,7 @@
 #include "jstat_like/analysis/observation.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "jstat_like/analysis/collector_traits.hpp"
 #include "jstat_like/analysis/rates.hpp"
@@ -20,8 +21,8 @@ MaybeFigure<double> scaled_by(const MaybeFigure<double>& figure, std::optional<d
     return figure && factor ? MaybeFigure<double>{{figure->value * *factor, figure->bound}} : std::nullopt;
 }
 
-/// A collector that works on the application's own threads has no clock, but one thread is busy with it for
-/// as long as a pause lasts, less the time for which the process was kept waiting.
+/// No clock measures a collector that works on the application's own threads. It is estimated as one busy
+/// thread during each pause, less the share of the time for which the process was denied a CPU.
 MaybeFigure<double> cores_of_gc(const Sample& now, const Rates& rates, double denied_cores) {
     const auto measured = scaled_by(rates.gc_cpu, rates.cores);
     if (!traits_of(now.description).borrows_threads || !rates.paused || !(rates.cores > 0)) {
@@ -55,7 +56,7 @@ void add_times(const Sample& before, const Sample& now, const Rates& rates, Peri
 }
 
 /// Not all of a committed heap need be resident, so this is a lower bound. The cgroup also holds other
-/// processes and cached files, and the resident size counts shared files, so the less of the two is taken.
+/// processes and cached files, and the resident size counts shared files, so the lesser of the two is taken.
 std::optional<Bytes> memory_outside_heap(const Sample& sample) {
     const auto& [resident, committed] = std::pair{sample.resources.resident, sample.memory.heap.committed};
     if (!resident || !committed) {
@@ -67,8 +68,8 @@ std::optional<Bytes> memory_outside_heap(const Sample& sample) {
 
 void add_sizes(const Sample& before, const Sample& now, Period& period) {
     const MemoryUse& heap = now.memory.heap;
-    if (heap.committed) {
-        period.committed = {Figure{static_cast<double>(*heap.committed)}, period.elapsed};
+    if (const auto committed = now.memory.heap_committed()) {
+        period.committed = {Figure{static_cast<double>(committed->value), committed->bound}, period.elapsed};
     }
     period.most_used = value_of(heap.used);
     period.most_resident = now.resources.resident;
@@ -154,12 +155,11 @@ void Observation::add_pause(const Pause& pause, Period& period) {
         return;
     }
     const auto& [length, bound] = pause.length;
-    const Seconds mean = length / pause.count;
-    const bool may_be_shorter = bound == Bound::upper || bound == Bound::estimate;
+    PauseTotal total{.count = pause.count, .time = length, .bound = bound};
+    total.longest.add(pause);
     period.pauses.resize(labels_.size());
-    period.pauses[*label] +=
-        {pause.count, length, {may_be_shorter ? Seconds{} : mean, pause.count > 1 ? Bound::lower : bound}};
-    add_mark({pause.end.value, {mean, pause.count > 1 ? Bound::estimate : bound}, *label});
+    period.pauses[*label] += total;
+    add_mark({pause.end.value, {length / pause.count, pause.count > 1 ? Bound::estimate : bound}, *label});
     while (marks_.size() > most_marks) {
         mark_spacing_ = std::max<WallTime::duration>(mark_spacing_ * 2, std::chrono::milliseconds{1});
         has_every_mark_ = false;
@@ -200,15 +200,11 @@ Period Observation::whole() const {
     return sum;
 }
 
-MaybeFigure<Bytes> Observation::latest_live() const {
-    Period tail;
-    for (std::size_t index = slices_.size() * 3 / 4; index < slices_.size(); ++index) {
-        tail += slices_[index];
+MaybeFigure<Bytes> Observation::present_live() const {
+    Period last_quarter;
+    for (const Period& slice : std::span{slices_}.subspan(slices_.size() * 3 / 4)) {
+        last_quarter += slice;
     }
-    return tail.live();
-}
-
-MaybeFigure<Bytes> Observation::final_live() const {
     Period since_reading;
     for (const Period& slice : slices_) {
         if (slice.least_live) {
@@ -216,7 +212,7 @@ MaybeFigure<Bytes> Observation::final_live() const {
         }
         since_reading += slice;
     }
-    const auto recent = latest_live();
+    const auto recent = last_quarter.live();
     const auto read = since_reading.live();
     return value_of(read) > value_of(recent) ? read : recent;
 }

@@ -26,7 +26,7 @@ struct PauseLabel {
 struct PauseMark {
     WallTime end{};
     Figure<Seconds> length{};
-    std::size_t label = 0;
+    std::size_t label = 0;  ///< Its index in Observation::labels().
 };
 
 class Observation {
@@ -44,18 +44,17 @@ public:
     /// become too many.
     [[nodiscard]] const std::vector<Period>& slices() const { return slices_; }
     [[nodiscard]] Period whole() const;
-    /// The live set over the last quarter of the watch, which is more than before if the heap has been
-    /// filling.
-    [[nodiscard]] MaybeFigure<Bytes> latest_live() const;
-    /// The same, or the latest reading of the live set if that is greater and no collection has left less
-    /// since.
-    [[nodiscard]] MaybeFigure<Bytes> final_live() const;
-    /// Overlapping parts of a watch that is long enough to have several.
+    /// The live set at the end of the watch. It is the least that a collection left in the last quarter, or
+    /// more if the latest collection of the whole heap left more and none has left less since.
+    [[nodiscard]] MaybeFigure<Bytes> present_live() const;
+    /// Parts of the watch that last about threshold::stretch and overlap by half. None for a short watch.
     [[nodiscard]] std::vector<Period> stretches() const;
 
     [[nodiscard]] const std::vector<PauseLabel>& labels() const { return labels_; }
+    /// The names of the groups of threads whose CPU time is known.
     [[nodiscard]] const std::vector<std::string>& groups() const { return groups_; }
-    /// Every pause while they are few. After that, the longest with each label in each short time.
+    /// The pauses for a chart. Once there are too many, only the longest of neighbours with the same label
+    /// is kept.
     [[nodiscard]] std::vector<PauseMark> marks() const;
     [[nodiscard]] bool has_every_mark() const { return has_every_mark_; }
 

@@ -41,7 +41,7 @@ private:
 
     std::int64_t count_ = 0;
     Figure<Seconds> total_;
-    // The pauses as short as they can have been, and as long.
+    // Each pause at the least length that it can have had, and at the greatest.
     Lengths shortest_, longest_;
 };
 

@@ -43,7 +43,8 @@ MaybeFigure<double> TimeMean::figure() const {
 PauseTotal& PauseTotal::operator+=(const PauseTotal& other) {
     count += other.count;
     time += other.time;
-    longest = other.longest.value > longest.value ? other.longest : longest;
+    bound = combined(bound, other.bound);
+    longest.add(other.longest);
     return *this;
 }
 

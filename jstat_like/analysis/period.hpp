@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "jstat_like/analysis/longest_pause.hpp"
 #include "jstat_like/sample/figure.hpp"
 
 namespace pdstat {
@@ -27,11 +28,12 @@ private:
     Bound bound_ = Bound::exact;
 };
 
+/// Some pauses, summed.
 struct PauseTotal {
     std::int64_t count = 0;
     Seconds time{};
-    /// One of them lasted at least this long.
-    Figure<Seconds> longest{};
+    Bound bound = Bound::exact;  ///< Of `time`.
+    LongestPause longest{};
 
     PauseTotal& operator+=(const PauseTotal& other);
 };
@@ -44,25 +46,27 @@ struct HeapReading {
 
 struct Period {
     WallTime begin{}, end{};
+    /// The process's age at both ends.
     Seconds begin_age{}, end_age{};
     /// The time that was watched, which leaves out gaps.
     Seconds elapsed{};
 
     // CPU time, in cores.
     TimeMean cores{}, gc_cores{}, starved_cores{}, throttled_cores{};
-    /// By the index of a group in its Observation.
+    /// In the order of Observation::groups().
     std::vector<TimeMean> group_cores{};
     // Shares of the time.
     TimeMean paused{}, stopped{}, reaching_safepoints{}, allocation_stalled{}, throttled{};
     TimeMean saturation{};
     TimeMean safepoints_per_second{}, allocated_per_second{};
-    /// By the index of a label in its Observation.
+    /// In the order of Observation::labels().
     std::vector<PauseTotal> pauses{};
 
     TimeMean committed{};
     std::optional<Bytes> most_used{}, most_resident{}, most_cgroup_memory{}, memory_limit{};
     /// The memory that the process had outside its heap, at least.
     std::optional<Bytes> most_outside_heap{};
+    /// The least that any collection left in the heap.
     std::optional<HeapReading> least_after_gc{};
     /// The least that survived a collection of the whole heap, and how many such there were.
     std::optional<HeapReading> least_live{};

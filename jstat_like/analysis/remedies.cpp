@@ -20,7 +20,13 @@ std::string remedy_for_humongous(const Sample& sample) {
                "DOTNET_GCLOHThreshold=0x100000.";
     }
     const Bytes usual = std::max<Bytes>(sample.memory.heap.max.value_or(0) / 2048 / mebibyte, 1);
-    const auto larger = std::min<std::uint64_t>(4 * std::bit_ceil(static_cast<std::uint64_t>(usual)), 32);
+    const std::uint64_t picked = std::bit_ceil(static_cast<std::uint64_t>(usual));
+    if (picked >= 32) {
+        return "Reuse or split objects of 16 MiB or more. From JDK 18 on, -XX:G1HeapRegionSize=128m makes "
+               "only "
+               "those of 64 MiB or more humongous.";
+    }
+    const auto larger = std::min<std::uint64_t>(4 * picked, 32);
     return fmt::format(
         "Set -XX:G1HeapRegionSize={}m, so that only objects of {} MiB or more are humongous. If they are "
         "larger still, reuse or split them.",
@@ -77,6 +83,9 @@ std::string remedy_for_leak(const Description& description) {
 }
 
 std::string remedy_for_trigger(Trigger trigger, const Sample& sample) {
+    if (sample.description.platform == Platform::other) {
+        return "Change the code that sets off these collections. `pdstat pauses` shows when they come.";
+    }
     if (trigger == Trigger::humongous) {
         return remedy_for_humongous(sample);
     }
@@ -109,8 +118,7 @@ std::string remedy_for_slow_arrival(const Description& description) {
     // The other collectors turn these flags on themselves.
     if (traits_of(description).layout == HeapLayout::generations) {
         return "Set -XX:+UseCountedLoopSafepoints -XX:LoopStripMiningIter=1000 (the second from JDK 10 on), "
-               "so "
-               "that long loops can be stopped.";
+               "so that long loops can be stopped.";
     }
     return "Set -XX:+SafepointTimeout -XX:SafepointTimeoutDelay=50, which names the threads that are late.";
 }
@@ -121,10 +129,12 @@ std::string remedy_for_other_stops() {
 }
 
 std::string remedy_for_one_gc_thread(const Description& description) {
-    return description.platform == Platform::dotnet ? "Set DOTNET_gcServer=1, which collects on every core."
-                                                    : "Set -XX:+UseParallelGC in place of -XX:+UseSerialGC, "
-                                                      "which a JVM also picks by itself when it has "
-                                                      "less than 1792 MiB.";
+    if (description.platform == Platform::dotnet) {
+        return "Set DOTNET_gcServer=1, which collects on every core.";
+    }
+    return "Set -XX:+UseParallelGC in place of -XX:+UseSerialGC, which a JVM also picks by itself when it "
+           "has "
+           "less than 1792 MiB.";
 }
 
 }  // namespace pdstat

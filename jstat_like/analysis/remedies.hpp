@@ -14,7 +14,7 @@ namespace pdstat {
 
 /// The flag or variable that gives the heap this maximum.
 [[nodiscard]] std::string max_heap_setting(const Description& description, Bytes size);
-/// The same, with the one that makes the runtime use all of it.
+/// The same, and for a JVM also the flag that makes the heap start at that size.
 [[nodiscard]] std::string fixed_heap_setting(const Description& description, Bytes size);
 
 [[nodiscard]] std::string remedy_for_leak(const Description& description);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "jstat_like/analysis/container_fit.hpp"
 #include "jstat_like/analysis/findings.hpp"
 #include "jstat_like/analysis/remedies.hpp"
 #include "jstat_like/analysis/thresholds.hpp"
@@ -11,7 +12,8 @@
 namespace pdstat {
 namespace {
 
-/// Applies each rule to one period.
+/// Applies each rule to one period. The rules about causes come first, because the collecting that they
+/// explain is not held against the heap's size or the number of GC threads.
 class SlowdownRules {
 public:
     SlowdownRules(const Observation& observation, const Period& period)
@@ -45,6 +47,7 @@ public:
 private:
     using enum Evidence::Unit;
 
+    /// Adds evidence to the latest finding.
     template <typename Value>
     void show(std::string_view key, std::string_view label, Evidence::Unit unit,
               const MaybeFigure<Value>& figure) {
@@ -63,8 +66,8 @@ private:
 
     /// The share of its throughput that GC costs the process.
     [[nodiscard]] double gc_cost() const {
-        const double busy = period_->gc_cores.or_zero() >= threshold::least_gc_cores ? 1 : 0;
-        return std::max(at_least(period_->paused), busy * value_of(period_->gc_share()).value_or(0));
+        const bool is_busy = period_->gc_cores.or_zero() >= threshold::least_gc_cores;
+        return std::max(at_least(period_->paused), is_busy ? value_of(period_->gc_share()).value_or(0) : 0);
     }
 
     [[nodiscard]] bool heap_is_full() const {
@@ -76,8 +79,8 @@ private:
                 period_->whole_collections >= threshold::confirming_collections);
     }
 
-    /// .NET keeps no causes. It collects a roomy heap whole, time after time, only when it is asked to or
-    /// when large objects come and go.
+    /// .NET does not record why it collects. But it collects all of a roomy heap again and again only when
+    /// the program asks it to, or when large objects come and go.
     void infer_dotnet_trigger() {
         const auto allocated = period_->allocated_per_second.figure();
         if (sample_->description.platform != Platform::dotnet || !allocated || heap_is_full() ||
@@ -85,10 +88,10 @@ private:
             period_->whole_collections < threshold::cause_pauses) {
             return;
         }
-        const double between =
+        const double allocated_between =
             allocated->value * period_->elapsed.count() / static_cast<double>(dotnet_full_.count);
         const bool is_by_large_objects = 2 * period_->large_space_changes >= period_->whole_collections;
-        if (is_by_large_objects || between < threshold::least_dotnet_budget / 2) {
+        if (is_by_large_objects || allocated_between < threshold::least_dotnet_budget / 2) {
             by_trigger_[is_by_large_objects ? Trigger::humongous : Trigger::explicit_call] = dotnet_full_;
             by_trigger_[Trigger::other].time = collector_.time - dotnet_full_.time;
             by_trigger_.erase(Trigger::unknown);
@@ -127,10 +130,11 @@ private:
                                  ? advice.wanted_heap.value_or(0)
                                  : whole_mebibytes(std::max(roomy, 2.0 * static_cast<double>(now)));
         const std::string setting = fixed_heap_setting(sample_->description, wanted);
-        return wanted <= largest_fitting_heap(*period_).value_or(wanted)
+        const ContainerFit container{sample_->description, *period_};
+        return wanted <= container.largest_heap().value_or(wanted)
                    ? fmt::format("Set {}.", setting)
                    : fmt::format("Raise the container's memory limit to {}, and set {}.",
-                                 size_in_words(limit_needed_by(wanted, *period_)), setting);
+                                 size_in_words(container.limit_needed_by(wanted)), setting);
     }
 
     void judge_heap_size(const HeapAdvice& advice) {
@@ -174,9 +178,10 @@ private:
     }
 
     void judge_pause_lengths() {
-        const bool is_gc = collector_.longest.value >= other_stops_.longest.value;
+        const bool is_gc = collector_.longest.at_least().value >= other_stops_.longest.at_least().value;
         const PauseTotal& stops = is_gc ? collector_ : other_stops_;
-        if (stops.longest.value < threshold::long_pause) {
+        const Figure<Seconds> longest = stops.longest.at_least();
+        if (longest.value < threshold::long_pause) {
             return;
         }
         findings_.push_back({.id = "long_pauses",
@@ -186,9 +191,9 @@ private:
                                            ? remedy_for_long_pauses(sample_->description, sample_->scheduling)
                                            : remedy_for_other_stops(),
                              .gravity = Gravity::symptom,
-                             .cost = stops.longest.value.count()});
-        show("longest_seconds", "longest", seconds, MaybeFigure<Seconds>{stops.longest});
-        show("mean_seconds", "mean", seconds, (stops.time / stops.count).count());
+                             .cost = longest.value.count()});
+        show("longest_seconds", "longest", seconds, MaybeFigure<Seconds>{longest});
+        show("mean_seconds", "mean", seconds, (stops.time / stops.count).count(), stops.bound);
         show("pauses", "pauses", count, static_cast<double>(stops.count));
     }
 

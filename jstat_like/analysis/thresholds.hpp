@@ -6,7 +6,7 @@
 
 namespace pdstat::threshold {
 
-/// No share of a shorter time is judged.
+/// A shorter watch is too noisy to judge by shares of time or CPU.
 inline constexpr std::chrono::milliseconds shortest_watch{1500};
 /// A long watch is also judged in stretches of this length, so that an incident is not averaged away.
 inline constexpr std::chrono::minutes stretch{1};
@@ -22,7 +22,7 @@ inline constexpr double stalled_share = 0.05;  ///< Of the time.
 inline constexpr std::int64_t confirming_collections = 2;
 
 // A leak.
-inline constexpr int leak_steps = 4;                ///< The live set must rise through this many equal times.
+inline constexpr int leak_steps = 4;                ///< The live set must rise in this many parts of a watch.
 inline constexpr double leak_growth = 0.05;         ///< Of the room that the heap has.
 inline constexpr double steady_growth = 0.25;       ///< The slowest step, of the mean one.
 inline constexpr double young_leak_fullness = 0.3;  ///< What the live set must reach during warm-up.
@@ -33,6 +33,7 @@ inline constexpr double cause_share = 0.5;         ///< Of the time in pauses wh
 inline constexpr double cause_share_of_all = 0.1;  ///< Of the time in all the collector's pauses.
 inline constexpr double cause_time = 0.005;        ///< Of the time.
 inline constexpr std::int64_t cause_pauses = 3;
+/// A starting JVM collects several times as its class metadata grows, so it takes more of those.
 inline constexpr std::int64_t warm_up_metaspace_pauses = 12;
 /// .NET starts no collection of the whole heap by itself before this many bytes have been allocated.
 inline constexpr double least_dotnet_budget = 2 << 20;
@@ -56,16 +57,19 @@ inline constexpr double least_starved_cores = 0.25;
 // The container's memory.
 inline constexpr double nearly_out_of_memory = 0.9;  ///< Of the limit.
 inline constexpr double memory_margin = 0.15;        ///< Of the limit, which advice leaves free.
-/// Advice leaves at least this for the rest of the process, which an untouched heap hides from the reading.
-inline constexpr std::int64_t least_outside_heap = 64 << 20;
+/// A JVM is taken to need this much outside its heap. The reading is its resident memory less its committed
+/// heap, which comes out too low while part of that heap has never been touched.
+inline constexpr std::int64_t least_outside_jvm_heap = 64 << 20;
 
 // Heap advice.
 inline constexpr double default_gc_target = 0.1;
+/// Advice is given only after this many collections.
 inline constexpr std::int64_t advice_pauses = 4;
+/// The smallest heap that is advised, as a multiple of the live set.
 inline constexpr double least_heap_per_live = 2.5;
 /// The same for an old generation that has not been collected, and so holds garbage too.
 inline constexpr double least_heap_per_uncollected = 2;
-/// For a heap so full that what it would cost at another size cannot be measured.
+/// The multiple that is advised for a heap so full that its cost at another size cannot be predicted.
 inline constexpr double roomy_heap_per_live = 3.5;
 inline constexpr std::int64_t least_heap = 16 << 20;
 /// Advice is at most this many times today's heap. One watch says too little about a larger one.

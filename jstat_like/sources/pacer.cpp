@@ -15,11 +15,9 @@
 #include "perfdata/os/system_calls.hpp"
 
 namespace pdstat {
-namespace {
 
 using namespace std::chrono_literals;
 
-/// From now on SIGINT and SIGTERM make the descriptor readable, and do nothing else.
 perfdata::os::Descriptor catch_ending_signals() {
     sigset_t signals;
     ::sigemptyset(&signals);
@@ -28,8 +26,6 @@ perfdata::os::Descriptor catch_ending_signals() {
     ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     return perfdata::os::Descriptor{::signalfd(-1, &signals, SFD_CLOEXEC)};
 }
-
-}  // namespace
 
 perfdata::os::Descriptor watch_for_end(pid_t pid) {
     return perfdata::os::Descriptor{static_cast<int>(::syscall(perfdata::os::pidfd_open_call, pid, 0))};

@@ -16,6 +16,9 @@ namespace pdstat {
 /// finds that out.
 [[nodiscard]] perfdata::os::Descriptor watch_for_end(pid_t pid);
 
+/// From now on SIGINT and SIGTERM make the descriptor readable, and do nothing else.
+[[nodiscard]] perfdata::os::Descriptor catch_ending_signals();
+
 /// Sleeps between the samples of a schedule. Make it just after the first.
 class Pacer {
 public:

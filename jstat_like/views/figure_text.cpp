@@ -20,6 +20,14 @@ std::string_view mark_of(Bound bound) {
     }
 }
 
+MaybeFigure<double> as_number(const MaybeFigure<Bytes>& size) {
+    return size ? MaybeFigure<double>{{static_cast<double>(size->value), size->bound}} : std::nullopt;
+}
+
+double seconds_since_1970(WallTime time) {
+    return Seconds{std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch())}.count();
+}
+
 std::string size_text(std::optional<double> bytes) {
     if (!bytes) {
         return "-";

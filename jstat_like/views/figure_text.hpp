@@ -12,6 +12,11 @@ namespace pdstat {
 /// What stands before a figure with that bound: `>=`, `<=`, `~` or nothing.
 [[nodiscard]] std::string_view mark_of(Bound bound);
 
+/// A size as a plain number, for charts and comparisons.
+[[nodiscard]] MaybeFigure<double> as_number(const MaybeFigure<Bytes>& size);
+/// A time as JSON and CSV give it, rounded down to the millisecond.
+[[nodiscard]] double seconds_since_1970(WallTime time);
+
 /// At most five characters, such as `12.3M`, in powers of 1024.
 [[nodiscard]] std::string size_text(std::optional<double> bytes);
 [[nodiscard]] std::string size_text(std::optional<Bytes> bytes);

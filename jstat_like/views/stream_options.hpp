@@ -14,7 +14,7 @@ struct StreamOptions {
     std::string target, interval, count, duration;
     RowFormat format = RowFormat::table;
     Replay replay{};
-    /// Where the frames come from.
+    /// Where the frames come from. A test replaces it to record the very frames that are shown.
     std::unique_ptr<FrameSource> (*open)(std::string_view, const Wanted&, const Replay&) = open_target;
 };
 

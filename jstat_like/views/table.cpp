@@ -102,8 +102,10 @@ Field::Value to_value(double number) {
     return std::isfinite(number) ? Field::Value{std::round(number * 1e6) / 1e6} : Field::Value{};
 }
 
-Field::Value to_value(WallTime time) {
-    return Seconds{std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch())}.count();
+Field::Value to_value(WallTime time) { return seconds_since_1970(time); }
+
+Field text_field(std::string key, const std::string& text) {
+    return field(std::move(key), text.empty() ? std::nullopt : std::optional{text});
 }
 
 Field column(Field field, std::string title, std::string text, std::size_t least_width) {

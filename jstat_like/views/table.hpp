@@ -68,6 +68,9 @@ template <typename Value>
     return result;
 }
 
+/// A field for JSON and CSV whose value is unknown if the text is empty.
+[[nodiscard]] Field text_field(std::string key, const std::string& text);
+
 /// The field, with a column in the table too.
 [[nodiscard]] Field column(Field field, std::string title, std::string text, std::size_t least_width);
 
@@ -93,7 +96,7 @@ private:
         bool operator==(const Column&) const = default;
     };
 
-    /// Whether the columns had to change.
+    /// Widens or replaces the columns to suit the row, and returns whether they changed.
     bool fit_columns(std::span<const Field> row);
     [[nodiscard]] std::string table_header() const;
     [[nodiscard]] std::string table_line(std::span<const Field> row) const;

@@ -2,6 +2,8 @@
 import json
 import os
 import re
+import signal
+import subprocess
 
 import pytest
 
@@ -10,6 +12,7 @@ from support.paths import PDSTAT, SOURCE
 from support.processes import pdstat, run
 from support.recordings import NIGHT, SECOND, UTC, MadeUp, files, lines_of, pack, replay, text_of
 from support.tmux import Tmux
+from support.watched import wait_for_first_sample
 
 pytestmark = pytest.mark.sanitized
 
@@ -178,6 +181,25 @@ def test_keys_step_jump_and_play(spawn, made, tmp_path):
         top.shows(pattern)
     top.press("q")
     top.shows("status 0, modes kept")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("view, summary",
+                         [("pauses", r"Young +5 +255\.000ms"), ("why", r"watched for 4\.00s")])
+def test_ctrl_c_on_a_stream_sums_up_what_has_arrived(spawn, made, view, summary, ending):
+    file = made.add_file(range(5), lambda at: [made.sample(100 + at, pauses=[pause(at - 0.5)])])
+    reader = spawn(PDSTAT, view, "--from", "-", 7, stderr=subprocess.PIPE)
+    reader.stdin.write(file.read_bytes())
+    wait_for_first_sample(reader)
+    reader.send_signal(ending)
+    assert reader.wait(60) == 0
+    assert re.search(summary, reader.stdout.read().decode()) and reader.stderr.read() == b""
+
+
+def test_a_view_of_a_silent_stream_ends_with_its_reader(spawn):
+    view = spawn(PDSTAT, "cpu", "--from", "-", 7)
+    view.stdout.close()
+    assert view.wait(60) == 0
 
 
 def test_files_can_be_piped_in(made):

@@ -60,11 +60,22 @@ def start_allocator(spawn, folder, version, collector, *flags, prefix=FAVOURED, 
     return jvm
 
 
+def wait_for_first_sample(view):
+    """For `pauses`, `why` and `record`, which start to catch Ctrl-C once they have their first sample."""
+    def catches_signals():
+        assert view.poll() is None, f"{view.args} has ended"
+        with contextlib.suppress(FileNotFoundError):
+            return any("signalfd" in os.readlink(link) for link in Path(f"/proc/{view.pid}/fd").iterdir())
+    wait_until(catches_signals, "the first sample")
+
+
 class JsonStream:
     """The rows of a running view. `rows` holds those read so far."""
 
     def __init__(self, spawn, view, *arguments, prefix=()):
-        self.process = spawn(*prefix, PDSTAT, view, "--json", *arguments, stderr=subprocess.PIPE)
+        # A view stops sampling while its pipe is full, and a test may be slow to read.
+        self.process = spawn(*prefix, PDSTAT, view, "--json", *arguments, stderr=subprocess.PIPE,
+                             pipesize=1 << 20)
         self.rows = []
 
     def next(self):

@@ -11,7 +11,7 @@
 
 namespace pdstat::recording {
 
-/// Packed or not.
+/// The limit on a chunk's bytes, both before and after compression.
 inline constexpr std::size_t largest_chunk = std::size_t{32} << 20;
 
 inline constexpr std::string_view check_line_start = R"({"type":"check","crc32":)";

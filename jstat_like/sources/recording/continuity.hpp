@@ -10,14 +10,14 @@
 
 namespace pdstat::recording {
 
-/// A smaller change of the wall clock is taken for its usual correction.
+/// A smaller jump of the wall clock is taken to be routine time synchronisation.
 inline constexpr std::chrono::seconds least_clock_shift{1};
 
 /// Finds the breaks in a series of moments: gaps, reboots, and a clock that was set.
 class Continuity {
 public:
-    /// Says in words what break comes before the moment, if any. After a gap it marks the samples. It adds
-    /// the processes that have gone unrecorded to those that have ended.
+    /// Returns a remark on the break before the moment, if there is one. It marks the samples that follow a
+    /// gap, and counts a process as ended once it is neither sampled nor skipped.
     [[nodiscard]] std::optional<std::string> next(Moment& moment);
 
 private:

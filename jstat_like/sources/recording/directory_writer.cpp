@@ -60,7 +60,8 @@ public:
         next_number_ = files.empty() ? 1 : files.back().number + 1;
     }
 
-    /// Takes what it has done out of its arguments, so that a later call continues. Throws std::system_error.
+    /// Removes the written bytes from `bytes`, and clears `new_file` once that is made, so that the call can
+    /// be repeated after a failure. Throws std::system_error.
     void write(std::string& bytes, std::optional<WallTime>& new_file) {
         if (new_file) {
             sync();
@@ -135,7 +136,7 @@ private:
     std::uint64_t next_number_ = 1;
 };
 
-/// What the two threads share. The writing one may outlive the writer, if the disk holds it.
+/// What the two threads share. The writing thread outlives the DirectoryWriter if it is stuck in a write.
 struct DirectoryWriter::Queue {
     using Clock = std::chrono::steady_clock;
     struct Piece {
@@ -244,7 +245,7 @@ void DirectoryWriter::finish() {
     std::unique_lock lock{queue_->mutex};
     queue_->is_closing = true;
     queue_->changed.notify_all();
-    // A slow disk is waited for as long as it takes some bytes.
+    // We keep waiting for a slow disk as long as it makes progress.
     for (std::size_t before = queue_->waiting_bytes + 1; queue_->waiting_bytes < before;) {
         before = queue_->waiting_bytes;
         queue_->changed.wait_for(lock, disk_patience, [this] { return queue_->is_done; });

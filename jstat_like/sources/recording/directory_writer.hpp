@@ -17,7 +17,7 @@ struct Retention {
 };
 
 /// Appends to the files of a recording, and removes the oldest. It never changes a byte that it has written,
-/// so a crash loses only what has not been. The disk is left to a thread of its own: while the disk is full
+/// so a crash loses only unwritten bytes. A thread of its own does the writing: while the disk is full
 /// or does not answer, bytes wait in memory, and standard error says so.
 class DirectoryWriter {
 public:
@@ -30,7 +30,7 @@ public:
     /// With `new_file`, the bytes start a file, whose first moment has that time.
     void append(std::string bytes, std::optional<WallTime> new_file);
 
-    /// False while too much waits to take more. Call it before each moment.
+    /// False while so many bytes wait for the disk that no more may be appended. Call it before each moment.
     [[nodiscard]] bool has_room();
 
     /// Waits a few seconds for all to be written. Throws Error if it is not.

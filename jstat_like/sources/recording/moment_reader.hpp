@@ -39,7 +39,7 @@ private:
     std::string identity_;
 };
 
-/// The moments of one file or pipe. A line that makes no sense costs its moment, with a remark. Throws Error
+/// The moments of one file or pipe. A moment with a malformed line is left out, with a remark. Throws Error
 /// if the input cannot be read, is past a limit, or is of a later version.
 class MomentReader {
 public:
@@ -54,14 +54,14 @@ public:
 private:
     [[nodiscard]] std::optional<std::string_view> next_line();
     void read_header(std::string_view line);
-    /// Throws the error on if it is more than a bad line.
+    /// Remarks on a malformed line, and rethrows any other error.
     void tolerate(const perfdata::Error& error);
 
     Unpacker unpacker_;
     LineDecoder decoder_;
     std::string_view lines_;
     std::optional<RecordingHeader> header_;
-    std::uint32_t samples_ = 0;
+    std::uint32_t samples_ = 0;  // of the latest moment, still unread
 };
 
 }  // namespace pdstat::recording

@@ -31,7 +31,8 @@ Packer::Packer(RecordingHeader header)
     if (!context_) {
         throw std::bad_alloc{};
     }
-    // The window holds a moment of a few hundred processes, so a line finds its process's line before.
+    // The window holds a moment of a few hundred processes, so that each sample is compressed against the
+    // previous one of its process.
     for (const auto& [parameter, value] :
          {std::pair{ZSTD_c_compressionLevel, 7}, std::pair{ZSTD_c_windowLog, 20},
           std::pair{ZSTD_c_hashLog, 17}, std::pair{ZSTD_c_checksumFlag, 1}}) {
@@ -46,7 +47,7 @@ void Packer::add(const Frame& frame, std::chrono::nanoseconds since_boot) {
     MomentHead head{
         .time = frame.time, .since_boot = since_boot, .skipped = frame.skipped, .ended = frame.ended};
     samples_.clear();
-    // Any sample may yet become an item of the head.
+    // The head is encoded once only to count its items. Each sample may add one more, if it is skipped.
     std::size_t items = append_line(samples_, head) + frame.samples.size();
     samples_.clear();
     for (const Sample& sample : frame.samples) {

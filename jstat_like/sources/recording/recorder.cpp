@@ -52,7 +52,7 @@ void Recorder::add(const Frame& frame) {
         file_ = {.start = frame.time, .latest = frame.time, .started_since_boot = since_boot};
     }
     packer_.add(frame, since_boot);
-    // The end of a process is what a recording is often wanted for at once.
+    // A process's end is written at once, because that is when people look at a recording.
     const bool is_due = since_boot + settings_.interval / 2 >= flushed_at_ + settings_.flush_period;
     if (!file_ || file_->size == 0 || is_due || packer_.is_full() || !frame.ended.empty()) {
         flushed_at_ = since_boot;

@@ -1,13 +1,18 @@
 // Frames from a recording, as fast as they can be read.
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/common/vmid.hpp"
 #include "jstat_like/sources/open.hpp"
+#include "jstat_like/sources/pacer.hpp"
 #include "jstat_like/sources/recording/continuity.hpp"
 #include "jstat_like/sources/recording/span_reader.hpp"
 #include "jstat_like/sources/target_word.hpp"
@@ -17,10 +22,14 @@ namespace {
 
 using Choice = SampleFilter::Choice;
 
+/// A signal has ended the reading.
+class Interrupted : public std::exception {};
+
+/// Gives every recorded process. A derived class can narrow the frames down.
 class ReplaySource : public FrameSource {
 public:
     ReplaySource(const Replay& replay, SpanReader::Options options)
-        : reader_{Span::of(replay), report, std::move(options)} {}
+        : reader_{Span::of(replay), report, with_waiting(std::move(options))} {}
 
     std::optional<Frame> read() final {
         auto step = next_step();
@@ -30,16 +39,20 @@ public:
         return step ? std::optional{std::move(step->moment.frame)} : std::nullopt;
     }
 
-    /// Gives a frame for each interval of the schedule, and also those on both sides of a break.
+    /// Gives a frame for each interval of the schedule, and also those on both sides of a break. A
+    /// signal that ends the schedule is taken for the end of the recording.
     void play(const Schedule& schedule, const std::function<bool(const Frame&)>& use) final {
         std::int64_t left = schedule.count.value_or(std::numeric_limits<std::int64_t>::max());
-        std::optional<Frame> held;
+        std::optional<Frame> held;  // all that has been read since a frame was last given
         const auto give = [&] {
             const std::optional<Frame> frame = std::exchange(held, std::nullopt);
             return !frame || (use(*frame) && (!counts(*frame) || --left > 0));
         };
         Seconds due{};
         while (auto step = next_step()) {
+            if (schedule.ends_on_signal && !signals_) {
+                signals_ = catch_ending_signals();
+            }
             if (step->breaks && !give()) {
                 return;
             }
@@ -70,18 +83,37 @@ protected:
         bool breaks = false;
     };
 
-    /// Leaves in the frame what the view is to see, before gaps are looked for.
+    /// Removes from the frame what the view is not to see. It is called before gaps are looked for.
     virtual void narrow(Step& /*step*/) {}
     /// Whether the view is to see the frame.
     virtual bool keeps(Step& /*step*/) { return true; }
-    /// Whether the frame counts towards a schedule's number.
+    /// Whether the frame counts towards a schedule's count.
     [[nodiscard]] virtual bool counts(const Frame& /*frame*/) const { return true; }
-    /// What to call that of which nothing was found.
+    /// Completes the message "... holds no", for a span that gives no frame.
     [[nodiscard]] virtual std::string subject() const { return "samples"; }
     [[nodiscard]] const TimeSpan& times() const { return reader_.span().times; }
 
 private:
-    std::optional<Step> next_step() {
+    SpanReader::Options with_waiting(SpanReader::Options options) {
+        options.before_read = [this](int input) { wait_for(input); };
+        return options;
+    }
+
+    /// Waits until a pipe has bytes. Throws Interrupted after a caught signal, and OutputClosed.
+    void wait_for(int input) const {
+        std::array events{pollfd{.fd = STDOUT_FILENO, .events = 0, .revents = 0},
+                          pollfd{.fd = signals_.get(), .events = POLLIN, .revents = 0},
+                          pollfd{.fd = input, .events = POLLIN, .revents = 0}};
+        ::poll(events.data(), events.size(), reader_.span().is_stream ? -1 : 0);
+        if (events[0].revents != 0) {
+            throw OutputClosed{};
+        }
+        if (events[1].revents != 0) {
+            throw Interrupted{};
+        }
+    }
+
+    std::optional<Step> next_step() try {
         while (auto moment = reader_.next()) {
             Step step{std::move(*moment)};
             narrow(step);
@@ -97,6 +129,8 @@ private:
         if (!before_) {
             throw reader_.span().lacks(subject());
         }
+        return std::nullopt;
+    } catch (const Interrupted&) {
         return std::nullopt;
     }
 
@@ -119,6 +153,7 @@ private:
     }
 
     SpanReader reader_;
+    perfdata::os::Descriptor signals_;  // empty while signals are not caught
     Continuity continuity_;
     std::optional<Moment> before_;
     Seconds elapsed_{};  // since the first frame

@@ -36,6 +36,7 @@ void add_files_of_directory(Span& span) {
     span.extent =
         fmt::format("; its first file starts at {}, and its last at {}",
                     date_and_time_text(names.front().start), date_and_time_text(names.back().start));
+    // The file after the span is taken too, because its first moment may hold the span's last pauses.
     bool follows_span = false;
     for (const FileName& name : names) {
         const bool overlaps =
@@ -128,7 +129,9 @@ std::optional<Moment> SpanReader::next_in_file() {
         if (file.start > span_.times.until && !(was_inside_ && options_.reads_past_end)) {
             return std::nullopt;
         }
-        reader_ = std::make_unique<MomentReader>(open_input(span_, file), remark_);
+        Input input = open_input(span_, file);
+        input.before_read = options_.before_read;
+        reader_ = std::make_unique<MomentReader>(std::move(input), remark_);
     }
     while (auto moment = reader_->next()) {
         const bool is_past = moment->frame.time > span_.times.until;
@@ -140,7 +143,9 @@ std::optional<Moment> SpanReader::next_in_file() {
                 return moment;
             }
         } else if (is_past && (span_.is_stream || !span_.extent.empty())) {
-            break;  // only a saved stream can come back to the span within one file
+            // A directory starts a new file when the clock is set back, and a pipe may never end. Only a
+            // file that was named alone is searched further for times that lie in the span again.
+            break;
         }
     }
     return std::nullopt;

@@ -47,14 +47,17 @@ struct Place {
     auto operator<=>(const Place&) const = default;
 };
 
-/// The moments of a span. A file that cannot be read is remarked on, and throws Error only if it is alone.
+/// Reads the moments of a span. A file that cannot be read is skipped with a remark, unless it is the only
+/// one: then next() throws Error.
 class SpanReader {
 public:
     struct Options {
         SampleFilter filter{};
+        /// The moments before this one are left out.
         Place first{};
         /// Whether to give the moment after the span too, which holds the span's last pauses.
         bool reads_past_end = false;
+        BeforeRead before_read{};
     };
 
     SpanReader(Span span, Remark remark, Options options);

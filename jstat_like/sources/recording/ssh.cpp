@@ -85,7 +85,7 @@ Descriptor SshRecorder::output() const { return Descriptor{::fcntl(output_.get()
 std::string SshRecorder::last_words() const {
     constexpr int patience_millis = 500;
     constexpr std::size_t longest = 200;
-    // They may come just after the end of the output.
+    // ssh may write its message just after it has closed its output.
     pollfd hang_up{.fd = errors_.get(), .events = POLLRDHUP, .revents = 0};
     ::poll(&hang_up, 1, patience_millis);
     std::string text(std::size_t{64} * 1024, '\0');

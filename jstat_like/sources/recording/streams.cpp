@@ -18,7 +18,8 @@
 
 namespace pdstat::recording {
 
-/// Between a stream's thread and the user's. The thread keeps it alive.
+/// What a stream's reading thread shares with the thread that calls take(). Each holds a reference, so the
+/// reading thread may outlive the Streams.
 class Streams::Link {
 public:
     using Clock = std::chrono::steady_clock;
@@ -141,7 +142,8 @@ private:
         return error.what();
     }
 
-    /// Has take() shut the socket once that time has passed. Says whether we shut the one before.
+    /// Makes take() shut the socket down unless this is called again within `patience`. With an empty
+    /// socket it stops the watch, and returns whether the previous socket was shut down from this side.
     bool watch(perfdata::os::Descriptor socket, std::chrono::nanoseconds patience) {
         const std::scoped_lock lock{mutex_};
         socket_ = std::move(socket);

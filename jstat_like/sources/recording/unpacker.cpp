@@ -22,6 +22,7 @@ constexpr std::size_t block_header_size = 3;
 constexpr int largest_window_log = 23;
 /// Real recordings expand 10 to 100 times.
 constexpr std::uint64_t most_expansion = 1000;
+/// This much text is accepted whatever its expansion.
 constexpr std::uint64_t free_text = std::uint64_t{1} << 20;
 constexpr int most_faults_named = 5, most_faults = 200;
 
@@ -84,7 +85,8 @@ void Unpacker::complain(std::string_view fault) {
 Unpacker::Stop Unpacker::unpack() {
     while (consumed_ < packed_.size()) {
         text_.resize(std::max(text_.size(), filled_ + ZSTD_BLOCKSIZE_MAX));
-        // zstd asks for a block with the next one's header, and would hold the block back if that were bad.
+        // zstd asks for a block together with the next block's header. We give it the block alone, so that
+        // a damaged header does not lose the good block before it.
         const std::size_t step = wanted_ > block_header_size ? wanted_ - block_header_size : wanted_;
         ZSTD_inBuffer input{&packed_[consumed_], std::min(step, packed_.size() - consumed_), 0};
         ZSTD_outBuffer output{&text_[filled_], text_.size() - filled_, 0};
@@ -174,6 +176,9 @@ void Unpacker::begin_chunk() {
 
 bool Unpacker::read_more() {
     constexpr std::size_t piece = std::size_t{64} * 1024;
+    if (input_.before_read && !is_drained_) {
+        input_.before_read(input_.descriptor.get());
+    }
     packed_.erase(0, chunk_start_);
     dropped_ += chunk_start_;
     consumed_ -= std::exchange(chunk_start_, 0);

@@ -17,15 +17,19 @@ namespace pdstat::recording {
 /// Tells the user something that does not end the reading.
 using Remark = std::function<void(std::string_view)>;
 
+/// Is called with the descriptor before each read. It may wait, and may throw to end the reading.
+using BeforeRead = std::function<void(int)>;
+
 /// A file or a pipe that holds a recording.
 struct Input {
     perfdata::os::Descriptor descriptor;
     std::string name;
     /// Whether a recorder may still be writing to it, so that an unfinished chunk is no fault.
     bool may_grow = false;
+    BeforeRead before_read{};
 };
 
-/// Gives the lines of a recording that a checksum vouches for, and remarks on the parts that none does.
+/// Decompresses a recording. It gives only lines whose checksum is right, and remarks on the rest.
 class Unpacker {
 public:
     Unpacker(Input input, Remark remark);
@@ -41,9 +45,11 @@ private:
     enum class Stop : std::uint8_t { chunk_ended, needs_input, damaged };
 
     [[nodiscard]] Stop unpack();
+    /// Takes the batches of an unfinished chunk whose check lines are right.
     [[nodiscard]] std::string_view take_checked();
     /// Takes the good start of the chunk, and moves on to the next one.
     [[nodiscard]] std::string_view abandon_chunk(Stop stop);
+    /// Skips damaged bytes up to the start of a chunk. False at the end of the input.
     [[nodiscard]] bool find_chunk();
     void begin_chunk();
     [[nodiscard]] bool read_more();
@@ -63,7 +69,8 @@ private:
     std::uint64_t all_text_ = 0;
 
     int faults_ = 0;
-    bool is_lost_ = false, is_drained_ = false;
+    bool is_lost_ = false;  // whether the start of the next chunk must be searched for
+    bool is_drained_ = false;
 };
 
 }  // namespace pdstat::recording

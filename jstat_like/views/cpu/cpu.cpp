@@ -38,7 +38,7 @@ Field cpu_seconds(std::string key, std::string title, const MaybeFigure<Seconds>
 }
 
 Field group_seconds(const GroupCpu& one) {
-    // A runtime's own group may not pass for one of the two totals.
+    // A group that a runtime has named like one of the two totals gets a prefix, to keep them apart.
     const bool clashes = one.name == "process" || one.name == "gc" || one.name.empty();
     return cpu_seconds(clashes ? std::string{perfdata::names::group_cpu_prefix} + one.name : one.name,
                        group_title(one.name), one.time, 5);

@@ -29,8 +29,8 @@ std::string label_of(const Pause& pause) {
 }
 
 Field text_column(std::string key, std::string title, const std::string& text, std::size_t width) {
-    Field result = column(field(std::move(key), text.empty() ? std::nullopt : std::optional{text}),
-                          std::move(title), text.empty() ? "-" : text, width);
+    Field result =
+        column(text_field(std::move(key), text), std::move(title), text.empty() ? "-" : text, width);
     result.align_left = true;
     return result;
 }

@@ -119,7 +119,7 @@ std::string on_one_line(std::string_view text) {
     return line;
 }
 
-/// What follows the pid. A process that jps would not list gets a line like its.
+/// What follows the pid. For a process that jps would not list, the same form is filled from its names.
 std::string jps_text(const Sample& sample, const Launch& launch, const Options& options) {
     const JpsLine line = launch.jps.value_or(JpsLine{sample.description.short_name,
                                                      launch.main.value_or(sample.description.name),
@@ -137,23 +137,20 @@ std::string jps_text(const Sample& sample, const Launch& launch, const Options& 
 }
 
 std::vector<Field> fields_of(const Sample& sample, const Launch& launch) {
-    const auto if_known = [](const std::string& text) {
-        return text.empty() ? std::nullopt : std::optional{text};
-    };
     const Description& about = sample.description;
     return {
         field("pid", std::int64_t{sample.key.pid}),
-        field("name", if_known(about.short_name)),
-        field("service_name", if_known(about.service_name)),
-        field("runtime", if_known(about.runtime)),
+        text_field("name", about.short_name),
+        text_field("service_name", about.service_name),
+        text_field("runtime", about.runtime),
         field("main", launch.main),
         field("arguments", launch.arguments),
         field("jvm_options", launch.options),
         field("jvm_options_are_cut", launch.options ? std::optional{launch.options_are_cut} : std::nullopt),
         field("jvm_flags", launch.flags),
-        field("user", if_known(about.user)),
-        field("container_id", if_known(about.container_id)),
-        field("pod_uid", if_known(about.pod_uid)),
+        text_field("user", about.user),
+        text_field("container_id", about.container_id),
+        text_field("pod_uid", about.pod_uid),
         {.key = "command_line", .value = launch.command_line}};
 }
 
@@ -222,7 +219,7 @@ void run(std::span<const std::string_view> words, Listing listing) {
         }
         return;
     }
-    // A name is sound even in the middle of a tick, so a publisher is hardly waited for.
+    // Names are valid even while a process is updating its counters, so we hardly wait for it to finish.
     const Wanted wanted{.names = options.format != RowFormat::table,
                         .patience = std::chrono::milliseconds{16}};
     const Frame frame = open_host(wanted)->read().value_or(Frame{});

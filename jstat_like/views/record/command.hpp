@@ -25,10 +25,10 @@ inline void add_record_command(CLI::App& pdstat) {
         "Stop after this long; without it, at Ctrl-C or the target's end");
     add("--flush", options->flush, "DURATION", "Between writes to the directory");
     command.footer(
-        "ps, cpu, heap, pauses and top read a recording with --from. It holds no arguments, options or\n"
-        "environment, and only its owner may read it.\n\n"
-        "Examples:\n  pdstat record -o history\n  pdstat pauses --from history --since 03:00 --until 03:10 "
-        "Kafka\n"
+        "ps, cpu, heap, pauses, top and why read a recording with --from. It holds no arguments, options\n"
+        "or environment, and only its owner may read it.\n\n"
+        "Examples:\n  pdstat record -o history\n"
+        "  pdstat pauses --from history --since 03:00 --until 03:10 Kafka\n"
         "  kubectl exec POD -- pdstat record -o - | pdstat top --from -");
     command.callback([options] { record(*options); });
 }

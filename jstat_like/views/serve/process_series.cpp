@@ -192,7 +192,7 @@ void ProcessSeries::add_pause_lengths(const Sample& sample, const MetricSet& met
                 longest_pause_.add(pause);
             }
         }
-        Figure<Seconds> longest = longest_pause_.length();
+        Figure<Seconds> longest = longest_pause_.at_most();
         longest.bound = sample.gc_shows_as_safepoints ? Bound::upper : longest.bound;
         out(metrics.pause_lengths, pause_lengths_.histogram());
         out.mark(metrics.pause_lengths,

@@ -27,7 +27,7 @@ Style style_for(std::optional<double> share, double warning, double bad) {
 }
 
 Line memory_bar(const MemoryUse& use, std::size_t width) {
-    const auto in_use = value_of(use.used ? use.used : use.used_after_gc);
+    const auto in_use = value_of(latest_use(use));
     const auto whole = static_cast<double>(std::max(use.max.value_or(0), use.committed.value_or(0)));
     if (!in_use || whole <= 0) {
         return {{.text = std::string(width, ' ')}};

@@ -11,7 +11,7 @@
 
 namespace pdstat::top {
 
-/// Calm up to `warning`, and alarming from `bad`.
+/// Good below `warning`, a warning below `bad`, and otherwise bad. Faint if the share is unknown.
 [[nodiscard]] Style style_for(std::optional<double> share, double warning, double bad);
 
 /// `width` columns: used, then committed, then the rest of the maximum.

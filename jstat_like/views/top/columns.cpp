@@ -25,11 +25,6 @@ constexpr std::array<ColumnFacts, column_count> column_facts{{
     {"SAT%", "sat", "Saturation: the share of its peak throughput that it has reached", 0.7, 0.9},
 }};
 
-MaybeFigure<double> heap_in_use(const MemoryUse& heap) {
-    const auto& used = heap.used ? heap.used : heap.used_after_gc;
-    return used ? MaybeFigure<double>{{static_cast<double>(used->value), used->bound}} : std::nullopt;
-}
-
 MaybeFigure<double> share_of_memory_limit(const Resources& resources) {
     if (!resources.cgroup_memory || !resources.memory_limit || *resources.memory_limit <= 0) {
         return std::nullopt;
@@ -75,7 +70,7 @@ MaybeFigure<double> figure_in(const Row& row, Column column) {
     const Rates& rates = row.history.rates;
     switch (column) {
         case Column::heap:
-            return heap_in_use(row.sample.memory.heap);
+            return as_number(latest_use(row.sample.memory.heap));
         case Column::allocation:
             return rates.allocated_per_second;
         case Column::memory:
@@ -103,7 +98,7 @@ bool is_share_of_nothing(const Row& row, Column column) {
     return column == Column::gc && row.history.rates.is_idle();
 }
 
-Span cell(const Row& row, Column column) {
+StyledText cell(const Row& row, Column column) {
     switch (column) {
         case Column::pid:
             return {row.pid};
@@ -114,8 +109,8 @@ Span cell(const Row& row, Column column) {
         case Column::runtime:
             return {row.runtime, Style::accent};
         case Column::heap:
-            return row.sample.stalled ? Span{"stalled", Style::warning}
-                                      : Span{used_text(row.sample.memory.heap)};
+            return row.sample.stalled ? StyledText{"stalled", Style::warning}
+                                      : StyledText{used_text(row.sample.memory.heap)};
         case Column::allocation:
             return {marked(figure_in(row, column), size_text), figure_style(row, column)};
         case Column::longest_pause:

@@ -35,11 +35,16 @@ inline constexpr std::array figure_columns{
     Column::heap,    Column::allocation,    Column::memory,  Column::cpu,       Column::gc,
     Column::stopped, Column::longest_pause, Column::starved, Column::throttled, Column::saturation};
 
+/// Whether the column holds words, which are aligned left.
+[[nodiscard]] constexpr bool is_text(Column column) {
+    return column >= Column::name && column <= Column::runtime;
+}
+
 struct ColumnFacts {
     std::string_view title;
     std::string_view word;  ///< For `--sort`.
     std::string_view meaning{};
-    /// The figures from which a cell calls for attention, and from which it alarms.
+    /// The figures at which a cell takes the style of that name. Zero if it never does.
     double warning = 0, bad = 0;
 };
 
@@ -51,11 +56,11 @@ struct ColumnFacts {
 /// What one of the figure columns holds: bytes, bytes a second, seconds or a share.
 [[nodiscard]] MaybeFigure<double> figure_in(const Row& row, Column column);
 
-/// Whether the cell is GC's share of next to nothing, which should draw no attention.
+/// Whether the cell is GC's share of an idle process's CPU time, which may be large and mean nothing.
 [[nodiscard]] bool is_share_of_nothing(const Row& row, Column column);
 
 /// A cell in full, with the mark of its bound.
-[[nodiscard]] Span cell(const Row& row, Column column);
+[[nodiscard]] StyledText cell(const Row& row, Column column);
 
 /// A figure as `text` writes it, after the mark of its bound.
 template <typename Value>

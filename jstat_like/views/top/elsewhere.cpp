@@ -7,7 +7,6 @@
 
 #include <algorithm>
 
-#include "jstat_like/common/output.hpp"
 #include "jstat_like/views/top/feed.hpp"
 #include "jstat_like/views/top/plain_table.hpp"
 #include "jstat_like/views/top/session.hpp"

@@ -3,23 +3,12 @@
 
 #include <cstddef>
 
-#include "jstat_like/analysis/diagnosis.hpp"
+#include "jstat_like/analysis/observation.hpp"
 #include "jstat_like/views/top/styled_text.hpp"
 
 namespace pdstat::top {
 
-class FindingsPanel {
-public:
-    /// Takes a sample, unless it is the latest again. Another process, or an earlier time, starts afresh.
-    void see(const Sample& sample);
-
-    /// A heading with the verdict, then each finding with its evidence and remedy.
-    [[nodiscard]] Lines lines(std::size_t width) const;
-
-private:
-    Observation observation_;
-    Diagnosis diagnosis_;
-    Seconds watched_{};
-};
+/// A heading with the verdict, then each finding with its evidence and remedy.
+[[nodiscard]] Lines findings_panel(const Observation& observation, std::size_t width);
 
 }  // namespace pdstat::top

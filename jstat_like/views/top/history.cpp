@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "jstat_like/views/figure_text.hpp"
+
 namespace pdstat::top {
 
 void Series::add(std::optional<double> sample) {
@@ -60,7 +62,7 @@ MaybeFigure<Seconds> RecentPauses::longest() const {
     for (const auto& [time, longest] : longest_) {
         all.add(longest);
     }
-    return is_followed_ ? std::optional{all.length()} : std::nullopt;
+    return is_followed_ ? std::optional{all.at_most()} : std::nullopt;
 }
 
 void History::add(const Sample& sample) {
@@ -80,9 +82,7 @@ void History::add(const Sample& sample) {
     allocated.add(of_interval(rates.allocated_per_second));
     promoted.add(of_interval(rates.promoted_per_second));
 
-    const MemoryUse& heap = sample.memory.heap;
-    const auto used = value_of(heap.used ? heap.used : heap.used_after_gc);
-    heap_used.add(used ? std::optional{static_cast<double>(*used)} : std::nullopt);
+    heap_used.add(value_of(as_number(latest_use(sample.memory.heap))));
 
     const auto elapsed = uptime_ && sample.uptime > uptime_ && !sample.follows_gap
                              ? std::optional{sample.uptime.value_or(Seconds{}) - *uptime_}

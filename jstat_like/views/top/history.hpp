@@ -17,6 +17,11 @@
 
 namespace pdstat::top {
 
+/// What is in use now, or failing that what was when the latest collection ended.
+[[nodiscard]] inline MaybeFigure<Bytes> latest_use(const MemoryUse& use) {
+    return use.used ? use.used : use.used_after_gc;
+}
+
 /// The latest 120 samples of one figure. NaN stands for unknown.
 class Series {
 public:
@@ -62,7 +67,7 @@ private:
 
 class History {
 public:
-    /// Ignores a sample that it has just had, as of a host that has sent nothing new.
+    /// A repeat of the latest sample is ignored. A host that has sent nothing new causes one.
     void add(const Sample& sample);
 
     Rates rates;  ///< Those of the latest sample.

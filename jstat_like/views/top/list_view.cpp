@@ -9,8 +9,6 @@
 namespace pdstat::top {
 namespace {
 
-bool is_text(Column column) { return column >= Column::name && column <= Column::runtime; }
-
 std::string aligned(std::string_view text, std::size_t width, bool left) {
     return left ? fit(text, width) : fmt::format("{:>{}}", text, width);
 }
@@ -31,6 +29,18 @@ bool has_warned(std::span<const Row* const> rows, Column column, Series History:
     return std::ranges::any_of(rows, [&](const Row* row) {
         return (row->history.*series).peak(recent_samples) >= about(column).warning;
     });
+}
+
+/// The sum of a figure over all processes. If only some have the figure, the sum is a lower bound.
+MaybeFigure<double> total_of(const ProcessList& processes, MaybeFigure<double> (*part_of)(const Row&)) {
+    std::optional<double> sum;
+    Bound bound = Bound::exact;
+    for (const Row& row : processes.rows()) {
+        const auto part = part_of(row);
+        sum = part ? sum.value_or(0) + part->value : sum;
+        bound = combined(bound, part ? part->bound : Bound::lower);
+    }
+    return figure_of(sum, bound);
 }
 
 }  // namespace
@@ -123,13 +133,13 @@ Line ListView::line(const Row& row, bool selected) const {
             std::ranges::move(memory_bar(row.sample.memory.heap, bar_width_), std::back_inserter(line));
         }
         if (const std::size_t width = widths_.at(at); width > 0) {
-            const Span whole = cell(row, column);
+            const StyledText whole = cell(row, column);
             line.push_back({aligned(whole.text, width, is_text(column)) + ' ', whole.style});
         }
     }
     line.push_back({sparkline(row.history.saturation, chart_width_, 1), cell(row, Column::saturation).style});
     if (selected) {
-        for (Span& span : line) {
+        for (StyledText& span : line) {
             span.style = Style::selected;
         }
     }
@@ -137,22 +147,12 @@ Line ListView::line(const Row& row, bool selected) const {
 }
 
 Line summary(const ProcessList& processes) {
-    MaybeFigure<double> heap;
-    MaybeFigure<double> cores;
-    MaybeFigure<double> gc_cores;
-    const auto add = [](MaybeFigure<double>& sum, const MaybeFigure<double>& part) {
-        if (part) {
-            sum = sum ? Figure<double>{sum->value + part->value, combined(sum->bound, part->bound)} : *part;
-        }
-    };
-    bool is_after_gc = false;
-    for (const Row& row : processes.rows()) {
-        const MemoryUse& use = row.sample.memory.heap;
-        is_after_gc = is_after_gc || (!use.used && use.used_after_gc);
-        add(heap, figure_in(row, Column::heap));
-        add(cores, row.history.process.latest_cores());
-        add(gc_cores, row.history.gc.latest_cores());
-    }
+    const auto heap = total_of(processes, [](const Row& row) { return figure_in(row, Column::heap); });
+    const auto cores = total_of(processes, [](const Row& row) { return row.history.process.latest_cores(); });
+    const auto gc_cores = total_of(processes, [](const Row& row) { return row.history.gc.latest_cores(); });
+    const bool is_after_gc = std::ranges::any_of(processes.rows(), [](const Row& row) {
+        return !row.sample.memory.heap.used && row.sample.memory.heap.used_after_gc;
+    });
     const std::size_t count = processes.rows().size();
     Line line{{"pdstat top  ", Style::accent},
               {std::to_string(count), Style::strong},

@@ -13,7 +13,7 @@ std::vector<Field> cells_of(const Row& row) {
         for (const Column one : columns) {
             cells.push_back({.title = std::string{about(one).title},
                              .text = cell(row, one).text,
-                             .align_left = one >= Column::name && one <= Column::runtime});
+                             .align_left = is_text(one)});
         }
     };
     add({Column::pid, Column::name, Column::user, Column::runtime, Column::heap});
@@ -26,17 +26,14 @@ std::vector<Field> cells_of(const Row& row) {
 std::vector<Field> members_of(const Row& row) {
     const Sample& sample = row.sample;
     const Rates& rates = row.history.rates;
-    const auto text = [](const char* key, const std::string& value) {
-        return field(key, value.empty() ? std::nullopt : std::optional{value});
-    };
     return {field("time", sample.time),
-            text("host", sample.key.host),
+            text_field("host", sample.key.host),
             field("pid", std::int64_t{sample.key.pid}),
-            text("name", sample.description.name),
-            text("service_name", sample.description.service_name),
-            text("user", sample.description.user),
-            text("runtime", sample.description.runtime),
-            text("collector", sample.description.collector),
+            text_field("name", sample.description.name),
+            text_field("service_name", sample.description.service_name),
+            text_field("user", sample.description.user),
+            text_field("runtime", sample.description.runtime),
+            text_field("collector", sample.description.collector),
             field("stalled", sample.stalled),
             field("used_bytes", sample.memory.heap.used),
             field("used_after_gc_bytes", sample.memory.heap.used_after_gc),
@@ -65,6 +62,7 @@ std::string plain_table(const ProcessList& processes, const Order& order, RowFor
         rows.push_back(fields_of(*row));
     }
     if (rows.empty() && format != RowFormat::json) {
+        // A header is printed only above a row, so a blank one is made and cut off.
         const std::string with_blank_row =
             RowPrinter{format}.lines(fields_of({Sample{}, History{}, "", "", "", ""}));
         return with_blank_row.substr(0, with_blank_row.find('\n') + 1);

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "jstat_like/sources/recording/tape.hpp"
@@ -43,19 +42,13 @@ public:
         } else {
             status.push_back({displayable(remark_), Style::warning});
         }
-        Line keys;
-        for (const auto& [key, action] :
-             std::to_array<std::pair<const char*, const char*>>({{", .", "Step"},
-                                                                 {"[ ]", "Minute"},
-                                                                 {"{ }", "Hour"},
-                                                                 {"0 $", "Ends"},
-                                                                 {"g", "Go to"},
-                                                                 {"Space", "Play"},
-                                                                 {"- +", "Speed"}})) {
-            keys.push_back({key, Style::sorted});
-            keys.push_back({fmt::format(" {}  ", action)});
-        }
-        return {status, keys};
+        return {status, hints({{", .", "Step"},
+                               {"[ ]", "Minute"},
+                               {"{ }", "Hour"},
+                               {"0 $", "Ends"},
+                               {"g", "Go to"},
+                               {"Space", "Play"},
+                               {"- +", "Speed"}})};
     }
 
     bool press(Key key) override {
@@ -150,7 +143,7 @@ private:
         while (steps.size() <= most_steps && steps.back() > earliest) {
             steps.push_back(tape_.shifted(steps.back(), -step_));
         }
-        *processes_ = {};
+        processes_->restart();
         tape_.seek(steps.back());
         for (; !steps.empty(); steps.pop_back()) {
             show(steps.back());

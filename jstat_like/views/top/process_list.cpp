@@ -34,6 +34,9 @@ void ProcessList::update(Frame frame) {
     for (const Sample& sample : frame_.samples) {
         History& history = histories_[sample.key];
         history.add(sample);
+        if (sample.key == observed_) {
+            observation_.add(sample);
+        }
         const Description& description = sample.description;
         const bool has_service_name = description.service_name != description.name;
         rows_.push_back(
@@ -44,6 +47,18 @@ void ProcessList::update(Frame frame) {
              .user = text_cell(description.user),
              .runtime = text_cell(runtime_with_collector(description))});
     }
+}
+
+void ProcessList::restart() {
+    update({});
+    histories_.clear();
+    observation_ = {};
+}
+
+void ProcessList::observe(const Sample& sample) {
+    observed_ = sample.key;
+    observation_ = {};
+    observation_.add(sample);
 }
 
 std::string skipped_message(const Skipped& skipped) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "jstat_like/analysis/observation.hpp"
 #include "jstat_like/sample/frame.hpp"
 #include "jstat_like/views/top/history.hpp"
 
@@ -24,6 +26,12 @@ struct Row {
 class ProcessList {
 public:
     void update(Frame frame);
+    /// Forgets all history, for when the next frame does not follow the latest.
+    void restart();
+
+    /// Starts a new observation of this process. It takes every later frame, whether or not that is drawn.
+    void observe(const Sample& sample);
+    [[nodiscard]] const Observation& observation() const { return observation_; }
 
     /// By host, then by pid.
     [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
@@ -33,6 +41,8 @@ private:
     Frame frame_;
     std::map<ProcessKey, History> histories_;
     std::vector<Row> rows_;
+    std::optional<ProcessKey> observed_;
+    Observation observation_;
 };
 
 /// The pid, and why it could not be read.

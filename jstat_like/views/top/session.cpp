@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "jstat_like/views/top/detail_view.hpp"
+#include "jstat_like/views/top/findings_panel.hpp"
 #include "jstat_like/views/top/list_view.hpp"
 
 namespace pdstat::top {
 namespace {
 
 using Kind = Key::Kind;
-using Hint = std::pair<std::string_view, std::string_view>;
 
 Lines help_lines() {
     constexpr auto keys = std::to_array<Hint>({
@@ -41,14 +41,6 @@ Lines help_lines() {
     add(">= <= ~ -", "At least, at most, an estimate, unknown");
     add("stalled", "The process has stopped publishing its counters");
     return lines;
-}
-
-Line hints(std::initializer_list<Hint> keys, Line line = {}) {
-    for (const auto& [key, action] : keys) {
-        line.push_back({std::string{key}, Style::sorted});
-        line.push_back({fmt::format(" {}  ", action)});
-    }
-    return line;
 }
 
 /// Where a key leads from `position`. It may lie past the end.
@@ -126,8 +118,7 @@ void Session::render_detail(Lines& lines, std::size_t width) {
         lines.push_back({{"The process has ended, or can no longer be read.", Style::warning}});
         return;
     }
-    findings_.see(row->sample);
-    const DetailView view{*row, search_, width, findings_.lines(width)};
+    const DetailView view{*row, search_, width, findings_panel(processes_->observation(), width)};
     first_line_ = scrolled(first_line_, view.line_count(), body_height_);
     lines.push_back(DetailView::title(*row));
     for (std::size_t at = first_line_; at < std::min(view.line_count(), first_line_ + body_height_); ++at) {
@@ -218,7 +209,6 @@ void Session::type(Key key) {
 }
 
 void Session::command(char letter) {
-    constexpr std::size_t columns = column_count;
     if (letter == 'q') {
         is_over_ = true;
     } else if (letter == '?' || letter == 'h') {
@@ -230,8 +220,8 @@ void Session::command(char letter) {
     } else if (!opened_ && letter == 'r') {
         order_.reversed = !order_.reversed;
     } else if (!opened_ && (letter == 's' || letter == '>' || letter == '<')) {
-        const std::size_t step = letter == '<' ? columns - 1 : 1;
-        order_.column = static_cast<Column>((static_cast<std::size_t>(order_.column) + step) % columns);
+        const std::size_t step = letter == '<' ? column_count - 1 : 1;
+        order_.column = static_cast<Column>((static_cast<std::size_t>(order_.column) + step) % column_count);
         order_.reversed = false;
     }
 }
@@ -248,7 +238,7 @@ void Session::move(Kind direction) {
 void Session::open() {
     if (const auto rows = arrange(*processes_, order_); !opened_ && cursor_ < rows.size()) {
         opened_ = selected_ = rows[cursor_]->sample.key;
-        findings_ = {};
+        processes_->observe(rows[cursor_]->sample);
         first_line_ = 0;
     }
 }

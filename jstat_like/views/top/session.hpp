@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "jstat_like/views/top/findings_panel.hpp"
 #include "jstat_like/views/top/key.hpp"
 #include "jstat_like/views/top/order.hpp"
 #include "jstat_like/views/top/process_list.hpp"
@@ -16,7 +15,7 @@ namespace pdstat::top {
 class Session {
 public:
     /// Must not outlive the list.
-    Session(const ProcessList& processes, Order order) : processes_{&processes}, order_{std::move(order)} {}
+    Session(ProcessList& processes, Order order) : processes_{&processes}, order_{std::move(order)} {}
 
     /// A title, a body and a line of keys. Call it after each update of the list, and before the first
     /// press().
@@ -39,12 +38,11 @@ private:
     void open();
     [[nodiscard]] std::string& typed_text() { return opened_ ? search_ : order_.filter; }
 
-    const ProcessList* processes_;
+    ProcessList* processes_;
     Order order_;
     std::optional<ProcessKey> selected_;  // what the cursor follows, once it has been moved
     std::size_t cursor_ = 0, first_row_ = 0;
     std::optional<ProcessKey> opened_;  // whose details are shown
-    FindingsPanel findings_;
     std::string search_;
     std::size_t first_line_ = 0;
     std::size_t body_height_ = 1;

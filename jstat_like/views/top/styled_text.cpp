@@ -77,6 +77,14 @@ std::string fit(std::string_view text, std::size_t width) {
     return fitted.append(width - width_of(fitted), ' ');
 }
 
+Line hints(std::initializer_list<Hint> keys, Line line) {
+    for (const auto& [key, action] : keys) {
+        line.push_back({std::string{key}, Style::sorted});
+        line.push_back({std::string{" "}.append(action).append("  ")});
+    }
+    return line;
+}
+
 bool mentions(std::string_view text, std::string_view part) {
     const auto same = [](unsigned char one, unsigned char other) {
         return std::tolower(one) == std::tolower(other);

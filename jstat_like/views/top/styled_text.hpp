@@ -1,10 +1,12 @@
-// Styled text, with no terminal in sight.
+// Styled text and its layout, independent of the library that draws it.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace pdstat::top {
@@ -23,11 +25,11 @@ enum class Style : std::uint8_t {
 };
 
 /// Text in one style. It must be safe to show: ours, or from displayable().
-struct Span {
+struct StyledText {
     std::string text;
     Style style = Style::plain;
 };
-using Line = std::vector<Span>;
+using Line = std::vector<StyledText>;
 using Lines = std::vector<Line>;
 
 struct Size {
@@ -51,6 +53,12 @@ void adopt_locale();
 
 /// Exactly `width` columns: padded on the right, or cut with an ellipsis.
 [[nodiscard]] std::string fit(std::string_view text, std::size_t width);
+
+/// A key, and what it does.
+using Hint = std::pair<std::string_view, std::string_view>;
+
+/// `line`, followed by the hints.
+[[nodiscard]] Line hints(std::initializer_list<Hint> keys, Line line = {});
 
 /// Whether `text` holds `part`, whatever the case of their ASCII letters.
 [[nodiscard]] bool mentions(std::string_view text, std::string_view part);

@@ -60,7 +60,7 @@ void prepare_rescue() {
     rescue.length = text.copy(rescue.text.data(), rescue.text.size());
 }
 
-/// Comes before ncurses starts, which then leaves these signals alone.
+/// Call it before starting ncurses, which installs no handler for a signal that has one.
 void catch_fatal_signals() {
     ::tcgetattr(STDIN_FILENO, &rescue.modes);
     constexpr std::array harmless{SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
@@ -180,7 +180,7 @@ void Terminal::draw(const Lines& lines) const {
     for (std::size_t row = 0; row < std::min(height, lines.size()); ++row) {
         ::wmove(screen_->window, static_cast<int>(row), 0);
         std::size_t room = width;
-        for (const Span& span : lines[row]) {
+        for (const StyledText& span : lines[row]) {
             const auto style = static_cast<std::size_t>(span.style);
             const Appearance& look = looks.at(style);
             ::wattr_set(screen_->window, screen_->has_colour ? look.with_colour : look.without_colour,

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "jstat_like/common/times.hpp"
 #include "jstat_like/views/figure_text.hpp"
 #include "jstat_like/views/why/html.hpp"
 #include "jstat_like/views/why/report.hpp"
@@ -16,7 +17,7 @@ namespace {
 // A chart's size, and the edges of its plot, in SVG's units.
 constexpr double chart_width = 1000, chart_height = 140;
 constexpr double plot_left = 64, plot_right = 992, plot_top = 8, plot_bottom = 118;
-/// The page's style has this many.
+/// The page's style sheet defines this many colours.
 constexpr std::size_t colours = 8;
 
 /// One figure of each slice.
@@ -25,10 +26,6 @@ struct Curve {
     std::function<MaybeFigure<double>(const Period&)> of;
     bool is_limit = false;
 };
-
-MaybeFigure<double> as_number(const MaybeFigure<Bytes>& size) {
-    return size ? MaybeFigure<double>{{static_cast<double>(size->value), size->bound}} : std::nullopt;
-}
 
 Curve curve_of(std::string name, TimeMean Period::* mean) {
     return {std::move(name), [mean](const Period& slice) { return (slice.*mean).figure(); }};
@@ -77,13 +74,13 @@ public:
           begin_{std::ranges::min(observation.slices(), {}, &Period::begin).begin},
           end_{std::ranges::max(observation.slices(), {}, &Period::end).end} {}
 
-    /// Where each slice is, and when.
+    /// The position and the time of each slice, for the page's script.
     [[nodiscard]] std::string time_attributes() const {
         std::string places;
         std::string times;
         for (const Period& slice : observation_->slices()) {
             places += fmt::format("{:.1f}|", x_of(slice.end));
-            times += moment_text(slice.end) + '|';
+            times += date_and_time_text(slice.end) + '|';
         }
         return fmt::format(R"(data-places="{}" data-times="{}")", places, times);
     }
@@ -179,10 +176,10 @@ private:
         for (int step = 0; step <= steps; ++step) {
             const WallTime time = begin_ + (end_ - begin_) / steps * step;
             const std::string_view inner = step == steps ? "end" : "middle";
-            axes +=
-                fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="{}">{}</text>)", x_of(time),
-                            chart_height - 6, step == 0 ? "start" : inner,
-                            end_ - begin_ > std::chrono::hours{12} ? moment_text(time) : clock_text(time));
+            axes += fmt::format(
+                R"(<text x="{:.1f}" y="{}" text-anchor="{}">{}</text>)", x_of(time), chart_height - 6,
+                step == 0 ? "start" : inner,
+                end_ - begin_ > std::chrono::hours{12} ? date_and_time_text(time) : clock_text(time));
         }
         return fmt::format(
             R"(<figure><figcaption><strong>{0}</strong>{1}</figcaption><svg viewBox="0 0 {2} {3}" role="img" )"

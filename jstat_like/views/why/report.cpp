@@ -1,6 +1,5 @@
 #include "jstat_like/views/why/report.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,6 +7,7 @@
 
 #include "jstat_like/common/json.hpp"
 #include "jstat_like/common/text.hpp"
+#include "jstat_like/common/times.hpp"
 #include "jstat_like/views/figure_text.hpp"
 #include "perfdata/os/text.hpp"
 
@@ -24,10 +24,6 @@ std::string evidence_lines(const std::vector<Evidence>& evidence) {
 
 std::string paragraph(std::string start, std::string_view text) {
     return fmt::format("{}\n", fmt::join(wrapped(std::move(start), text, 80), "\n"));
-}
-
-double seconds_since_1970(WallTime time) {
-    return std::round(Seconds{time.time_since_epoch()}.count() * 1000) / 1000;
 }
 
 void add_figures(JsonObject& object, const std::vector<Evidence>& evidence) {
@@ -114,14 +110,10 @@ std::string evidence_text(const std::vector<Evidence>& evidence) {
     return text;
 }
 
-std::string moment_text(WallTime time) {
-    return fmt::format("{:%F %T}", fmt::localtime(std::chrono::system_clock::to_time_t(time)));
-}
-
 std::string summary_text(const Finding& finding) {
     return finding.during
                ? fmt::format("{} It was worst from {} to {}.", finding.summary,
-                             moment_text(finding.during->first), clock_text(finding.during->second))
+                             date_and_time_text(finding.during->first), clock_text(finding.during->second))
                : finding.summary;
 }
 
@@ -131,7 +123,7 @@ std::string heading_text(const Observation& observation) {
     const Period whole = observation.whole();
     return printable(fmt::format("{} {} ({}{}{}), watched for {} until {}{}", sample.key.pid,
                                  about.service_name, about.runtime, about.collector.empty() ? "" : ", ",
-                                 about.collector, time_text(whole.elapsed), moment_text(sample.time),
+                                 about.collector, time_text(whole.elapsed), date_and_time_text(sample.time),
                                  observation.ended() ? ", when it ended" : ""));
 }
 

@@ -17,8 +17,6 @@ namespace pdstat::why {
 [[nodiscard]] std::string value_text(Evidence::Unit unit, const Figure<double>& figure);
 /// Each label with its value, on one line.
 [[nodiscard]] std::string evidence_text(const std::vector<Evidence>& evidence);
-/// The local date and time of day.
-[[nodiscard]] std::string moment_text(WallTime time);
 /// The summary, with the time for which it holds.
 [[nodiscard]] std::string summary_text(const Finding& finding);
 /// Which process was watched, and when. It is printable().

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <charconv>
 #include <deque>
+#include <map>
+#include <utility>
 
 #include "jstat_like/analysis/thresholds.hpp"
 #include "jstat_like/common/output.hpp"
@@ -24,7 +26,7 @@ namespace {
 constexpr std::chrono::seconds default_watch{10};
 /// A whole number of the periods in which the kernel hands out a CPU quota.
 constexpr std::chrono::milliseconds sample_period{500};
-/// A page shows the latest so many processes.
+/// A page shows at most this many processes, the latest ones.
 constexpr std::size_t most_sections = 8;
 
 /// A line on standard error that is rewritten during the watch and erased after it, if that is a terminal.
@@ -59,7 +61,7 @@ void write_page_file(const std::string& path, int flags, std::string_view text) 
     }
 }
 
-/// Gathers each process's samples, and reports on it once it has ended or the frames have.
+/// Gathers each process's samples, and reports on the process when it ends or the watch does.
 class Inquiry {
 public:
     Inquiry(const WhyOptions& options, double gc_target, const Progress& progress)
@@ -136,12 +138,10 @@ void show_why(const WhyOptions& options) {
     const double gc_target =
         options.gc_target.empty() ? threshold::default_gc_target : parse_gc_target(options.gc_target);
     const bool is_live = !options.stream.replay.is_given();
-    Schedule schedule{.count = std::nullopt};
+    Schedule schedule{.count = std::nullopt, .ends_on_signal = true};
     if (is_live) {
-        schedule = {.interval = why::sample_period,
-                    .count = std::nullopt,
-                    .duration = why::default_watch,
-                    .ends_on_signal = true};
+        schedule.interval = why::sample_period;
+        schedule.duration = why::default_watch;
     }
     if (!options.stream.duration.empty()) {
         schedule.duration = parse_duration(options.stream.duration);
@@ -149,8 +149,7 @@ void show_why(const WhyOptions& options) {
     const auto source = open_target(options.stream.target, {.cpu = true, .memory = true, .pauses = true},
                                     options.stream.replay);
     if (!options.html.empty()) {
-        // A path that cannot be written is refused before the watch, and an earlier page stays until after
-        // it.
+        // Writing nothing finds a bad path before the watch starts, and keeps an earlier page until it ends.
         why::write_page_file(options.html, 0, "");
     }
     const why::Progress progress{is_live ? schedule.duration : std::nullopt};

@@ -25,7 +25,7 @@ Sample process(pid_t pid, Seconds cpu, Seconds gc) {
 std::string screen(top::Session& session, std::size_t width) {
     std::string text;
     for (const top::Line& line : session.render({width, 50})) {
-        for (const top::Span& span : line) {
+        for (const auto& span : line) {
             text += span.text;
         }
         text += '\n';
@@ -56,6 +56,17 @@ TEST_CASE("bounds are marked, and so is a heap as of the last collection") {
     CHECK(holds(json, R"("stopped_ratio":"upper")"));
 }
 
+TEST_CASE("a total that lacks some process's part is a lower bound") {
+    Sample known = process(1, 10s, 1s);
+    known.memory.heap.used = Figure<Bytes>{2048};
+    ProcessList processes;
+    top::Session session{processes, {}};
+    processes.update({.samples = {known}});
+    CHECK(holds(screen(session, 80), "heap 2.0K"));
+    processes.update({.samples = {known, process(2, 10s, 1s)}});
+    CHECK(holds(screen(session, 80), "heap >=2.0K"));
+}
+
 TEST_CASE("the longest pause is of the last minute") {
     Sample sample = process(1, 10s, 1s);
     ProcessList processes;
@@ -83,6 +94,22 @@ TEST_CASE("throttling gets a column on a narrow screen once it matters") {
     sample.scheduling.quota_exhausted = 500ms;
     processes.update({.samples = {sample}});
     CHECK(holds(screen(session, 80), "THROT%"));
+}
+
+TEST_CASE("the findings of an open process cover frames that were not drawn") {
+    Sample sample = process(1, 10s, 1s);
+    ProcessList processes;
+    processes.update({.samples = {sample}});
+    top::Session session{processes, {}};
+    CHECK(holds(screen(session, 80), "Main"));
+    session.press({top::Key::Kind::enter});
+    CHECK(holds(screen(session, 80), "Too little was seen"));
+    for (const Seconds length : {400ms, 1ms, 1ms}) {
+        sample.uptime = sample.uptime.value_or(0s) + 1s;
+        sample.pauses = std::vector{Pause{.length = {length}}};
+        processes.update({.samples = {sample}});
+    }
+    CHECK(holds(screen(session, 80), "long_pauses"));
 }
 
 TEST_CASE("a process on another host, with no command line or counters, can be listed and opened") {

@@ -29,6 +29,12 @@ struct Second {
     std::vector<Pause> pauses{{.collector = "PS Scavenge", .cause = "Allocation Failure", .length = {50ms}}};
 };
 
+Figure<double> figure_among(const std::vector<Evidence>& evidence, std::string_view key) {
+    const auto found = std::ranges::find(evidence, key, &Evidence::key);
+    REQUIRE(found != evidence.end());
+    return found->figure;
+}
+
 /// A Parallel JVM with a heap of 1000 MiB, on one CPU, that has run for an hour.
 class Subject {
 public:
@@ -63,10 +69,10 @@ public:
                                    [&](const Unjudged& one) { return std::ranges::count(one.ids, id) > 0; });
     }
     [[nodiscard]] double figure(std::string_view key) const {
-        const std::vector<Evidence> evidence = diagnosis().findings.at(0).evidence;
-        const auto found = std::ranges::find(evidence, key, &Evidence::key);
-        REQUIRE(found != evidence.end());
-        return found->figure.value;
+        return figure_among(diagnosis().findings.at(0).evidence, key).value;
+    }
+    [[nodiscard]] Figure<double> key_figure(std::string_view key) const {
+        return figure_among(diagnosis().key_figures, key);
     }
     [[nodiscard]] std::string remedy() const { return diagnosis().findings.at(0).remedy; }
     [[nodiscard]] Bytes advised_mib(double target) const {
@@ -175,6 +181,38 @@ TEST_CASE("a pause is long only if it certainly was") {
     CHECK(ids_with({400ms, Bound::upper}, 1).empty());
 }
 
+TEST_CASE("the longest pause is a bound if pauses that could not be told apart may hide a longer one") {
+    Subject subject;
+    subject.run(3, Second{.pauses = {{.length = {300ms}}, {.length = {500ms}, .count = 10}}});
+    CHECK(subject.key_figure("longest_seconds") == Figure{0.5, Bound::upper});
+    CHECK(figure_among(subject.diagnosis().findings.at(0).evidence, "longest_seconds") ==
+          Figure{0.3, Bound::lower});
+}
+
+TEST_CASE("the mean of pauses keeps their bound") {
+    Subject subject;
+    subject.run(3, Second{.pauses = {{.length = {300ms}}, {.length = {100ms, Bound::upper}}}});
+    CHECK(figure_among(subject.diagnosis().findings.at(0).evidence, "mean_seconds").bound == Bound::upper);
+}
+
+TEST_CASE("the remedy for humongous objects names a larger region than G1 has picked") {
+    for (const auto& [gibibytes, size] : {std::pair{1, "=4m"}, {16, "=32m"}, {64, "=128m"}}) {
+        Subject subject;
+        subject.sample.memory.heap.max = 1024 * mib * gibibytes;
+        subject.run(5, Second{.pauses = {full(50ms, "G1 Humongous Allocation")}});
+        CHECK(subject.remedy().find(size) != std::string::npos);
+    }
+}
+
+TEST_CASE("a runtime that is no JVM is not told to set a JVM's flag") {
+    for (const char* cause : {"System.gc()", "G1 Humongous Allocation", "Metadata GC Threshold"}) {
+        Subject subject;
+        subject.sample.description.platform = Platform::other;
+        subject.run(5, Second{.pauses = {full(50ms, cause)}});
+        CHECK(subject.remedy().find("-X") == std::string::npos);
+    }
+}
+
 TEST_CASE("stops that wait for threads, or are not the collector's, are slow safepoints") {
     CHECK(Subject{}.run(5, Second{.reaching = 0.2}).figure("mean_reaching_seconds") == Approx(0.1));
     CHECK(Subject{}.run(5, Second{.other_stops = 0.2}).figure("other_stops_ratio") == Approx(0.2));
@@ -209,10 +247,50 @@ TEST_CASE("a leak has a range of time left that holds the truth") {
     CHECK(subject.figure("most_seconds_left") == Approx((1000 - 398) / 2.0));
 }
 
-TEST_CASE("the live set among the key figures is that at the end") {
+TEST_CASE("the key figures and the advice go by the live set at the end") {
     Subject subject;
-    subject.run(100, [](int second) { return with_live(second < 98 ? 20 : 300); });
-    CHECK(value_of(subject.observation.final_live()) == 300 * mib);
+    subject.run(40, [](int second) { return with_live(second < 38 ? 20 : 300); });
+    CHECK(subject.key_figure("live_bytes").value == 300 * mib);
+    CHECK(subject.advised_mib(0.9) == 600);
+}
+
+TEST_CASE("no heap is proposed that is too small for what has filled it since the live set was read") {
+    Subject subject;
+    subject.sample.resources.memory_limit = 800 * mib;
+    subject.run(5, with_live(20)).run(15, Second{.after_gc = 600 * mib});
+    REQUIRE(subject.ids() == Ids{"memory_limit"});
+    CHECK(subject.remedy().starts_with("Raise the container's memory limit"));
+}
+
+TEST_CASE("an untouched heap just under its container's limit is found, and is blamed for a kill") {
+    Subject subject;
+    subject.sample.resources = {.resident = 300 * mib, .memory_limit = 1030 * mib};
+    CHECK(subject.run(5, Second{}).ids() == Ids{"memory_limit"});
+    subject.observation.end({.oom_killed = true});
+    CHECK(subject.remedy().starts_with("Set -Xmx812m"));
+    CHECK(subject.figure("assumed_outside_heap_bytes") == 64 * mib);
+}
+
+TEST_CASE("a runtime that commits only the heap that it uses is judged by the reading alone") {
+    Subject subject;
+    subject.sample.description.platform = Platform::dotnet;
+    subject.sample.memory.heap = {.committed = 20 * mib, .max = 96 * mib};
+    subject.sample.resources = {.resident = 40 * mib, .memory_limit = 128 * mib};
+    CHECK(subject.run(5, Second{.after_gc = 10 * mib}).ids().empty());
+}
+
+TEST_CASE("a heap is cleared of a kill only if it is known to fit") {
+    const auto remedy_with = [](std::optional<Bytes> max, std::optional<Bytes> limit) {
+        Subject subject;
+        subject.sample.description.platform = Platform::other;
+        subject.sample.memory.heap.max = max;
+        subject.sample.resources.memory_limit = limit;
+        subject.run(3, Second{}).observation.end({.oom_killed = true});
+        return subject.remedy();
+    };
+    CHECK(remedy_with(1000 * mib, 2000 * mib).starts_with("The heap was not the cause."));
+    CHECK(remedy_with(std::nullopt, 1200 * mib).starts_with("Set the heap's maximum to 920 MiB"));
+    CHECK(remedy_with(1000 * mib, std::nullopt).find("not the cause") == std::string::npos);
 }
 
 TEST_CASE("a remedy leaves room outside a heap that has not been touched") {
@@ -295,6 +373,14 @@ TEST_CASE("a target's text stays text, however many causes it makes up") {
     CHECK(html.find("<script") == std::string::npos);
     CHECK(html.find("<img") == std::string::npos);
     CHECK(why::text_report(subject.observation, subject.diagnosis()).find('\x1b') == std::string::npos);
+}
+
+TEST_CASE("the page marks a committed size that is only as of the last collection") {
+    Subject subject;
+    subject.sample.memory.committed_is_as_of_last_gc = true;
+    subject.run(2, Second{});
+    const std::string html = why::section_of(subject.observation, subject.diagnosis());
+    CHECK(html.find(R"(committed <b data-values="~)") != std::string::npos);
 }
 
 TEST_CASE("a gap in a recording is not averaged over") {
