@@ -11,7 +11,8 @@ from support import jdks
 from support.paths import PDSTAT
 from support.processes import counters, pdstat, wait_until
 from support.regions import refused
-from support.watched import FAVOURED, JsonStream, memory_cgroup, start_allocator
+from support.scripted import ScriptedRuntime
+from support.watched import FAVOURED, JsonStream, memory_cgroup, start_allocator, wait_for_first_sample
 
 MIB = 2**20
 STOP_THE_WORLD = [pair for pair in jdks.EVERY_COLLECTOR if pair[1] in ("Serial", "Parallel", "G1")]
@@ -23,7 +24,9 @@ ONLY_SAFEPOINTS = [pair for pair in jdks.EVERY_COLLECTOR
 def follow(spawn, jvm):
     """A stream that has shown one safepoint, and so is known to be following."""
     stream = JsonStream(spawn, "pauses", jvm.process.pid, prefix=FAVOURED)
-    wait_until(lambda: jvm.process.ask("stacks") and stream.process.has_line(timeout=1), "the first line")
+    wait_for_first_sample(stream.process)
+    jvm.process.ask("stacks")
+    stream.next()
     return stream
 
 
@@ -99,6 +102,7 @@ def test_each_pause_is_a_line_as_in_the_log(spawn, tmp_path, version, collector)
     assert max(offsets) - min(offsets) < 0.03
 
 
+@pytest.mark.quiet
 @pytest.mark.parametrize("version, collector", jdks.matrix(COUNTED_ZGC))
 def test_zgc_has_an_exact_count_and_total(spawn, tmp_path, version, collector):
     jvm = start_allocator(spawn, tmp_path, version, collector, "-Xmx96m", "-XX:-ZProactive")
@@ -142,8 +146,19 @@ def collecting(spawn, tmp_path):
     return jvm.process
 
 
-def test_the_table_ends_with_a_summary_of_its_lines(collecting):
-    lines, summary = pdstat("pauses", "Allocator", "1.5s").stdout.split("\n\n")
+def output_with_some_pauses(spawn, *arguments):
+    view = spawn(PDSTAT, "pauses", *arguments, stderr=subprocess.DEVNULL)
+    lines = []
+    while sum("Copy" in line for line in lines) < 10:
+        lines.append(view.read_line())
+    view.terminate()
+    lines += iter(view.read_line, None)
+    assert view.wait() == 0
+    return lines
+
+
+def test_the_table_ends_with_a_summary_of_its_lines(spawn, collecting):
+    lines, summary = "\n".join(output_with_some_pauses(spawn, "Allocator")).split("\n\n")
     assert lines.split()[:6] == ["TIME", "COLLECTOR", "LENGTH", "COUNT", "HEAP", "CAUSE"]
     copies = re.findall(r"\d\d:\d\d:\d\d\.\d{3} Copy +([\d.]+)ms +(\d+)", lines)
     assert summary.split()[:6] == ["COLLECTOR", "COUNT", "TOTAL", "MEDIAN", "99TH", "LONGEST"]
@@ -153,10 +168,18 @@ def test_the_table_ends_with_a_summary_of_its_lines(collecting):
     assert median <= high <= longest == max(float(millis) for millis, _ in copies)
 
 
-def test_csv_has_the_members_of_json(collecting):
-    rows = list(csv.DictReader(pdstat("pauses", "--csv", collecting.pid, "1500MS").stdout.splitlines()))
+def test_csv_has_the_members_of_json(spawn, collecting):
+    rows = list(csv.DictReader(output_with_some_pauses(spawn, "--csv", collecting.pid)))
     assert rows and rows[0].keys() == {"pid", "time", "kind", "collector", "cause", "seconds", "count",
                                        "heap_after_bytes", "bounds"}
+
+
+@pytest.mark.parametrize("duration", ["0.3s", "300MS"])
+def test_a_duration_ends_the_watch_with_a_summary(spawn, duration):
+    pid = ScriptedRuntime(spawn).pid
+    began = time.monotonic()
+    assert pdstat("pauses", pid, duration).stdout == "No pauses.\n"
+    assert time.monotonic() - began >= 0.3
 
 
 def test_what_has_no_pauses_to_follow_is_refused(collecting, tmp_path):

@@ -238,8 +238,15 @@ def small_disk(tmp_path):
         image.unlink(missing_ok=True)
 
 
+def wait_for_message(recorder, text):
+    """Skips other messages, since on a busy machine any disk may be reported as slow."""
+    def has_said_it():
+        return select.select([recorder.stderr], [], [], 0)[0] and text in recorder.stderr.readline().decode()
+    wait_until(has_said_it, text, timeout=60)
+
+
 def check_nothing_lost(recorder, history, target, old_rows, during):
-    assert f"writing to {history} again" in recorder.stderr.readline().decode()
+    wait_for_message(recorder, f"writing to {history} again")
     wait_for_rows(history, target)
     stop_recorder(recorder)
     rows, said = replay("cpu", history, target)
@@ -254,7 +261,7 @@ def test_a_full_disk_loses_nothing_and_is_named(spawn, small_disk, target):
     old_rows = wait_for_rows(history, target)
     filling = run("dd", "if=/dev/zero", f"of={small_disk}/filler", "bs=1k", check=False)
     assert "No space left" in filling.stderr
-    assert "No space left on device; samples wait in memory" in recorder.stderr.readline().decode()
+    wait_for_message(recorder, "No space left on device; samples wait in memory")
     began = time.time()
     late = pdstat("record", "-o", small_disk, "--for", "2s", "--interval", "10ms", target, check=False)
     assert late.returncode == 1
@@ -273,8 +280,7 @@ def test_a_frozen_disk_loses_nothing_and_is_named(spawn, small_disk, target):
     run("fsfreeze", "--freeze", small_disk)
     try:
         began = time.time()
-        wait_until(lambda: select.select([recorder.stderr], [], [], 0)[0], "a word of the frozen disk")
-        assert "the disk does not answer; samples wait in memory" in recorder.stderr.readline().decode()
+        wait_for_message(recorder, "the disk does not answer; samples wait in memory")
         during = began + 0.5, time.time()
     finally:
         run("fsfreeze", "--unfreeze", small_disk)

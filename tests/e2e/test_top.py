@@ -88,7 +88,7 @@ def test_it_scrolls_and_follows_the_size_of_the_window(spawn, top):
     for width, height in ((3, 2), (80, 24)):
         terminal("resize-window", "-x", width, "-y", height)
         terminal.shows(r"\Apds$" if width == 3 else r"(.*ZqAVery\w*….*\n){8}")
-    assert terminal.screen().splitlines()[23].endswith("q Quit")
+    terminal.shows(r"\A(.*\n){23}.*q Quit$")
 
 
 def test_the_whole_command_line_is_shown(spawn, top):
@@ -96,14 +96,14 @@ def test_the_whole_command_line_is_shown(spawn, top):
     terminal = top("--filter", "argument-119", size=(80, 70))
     terminal.shows(f"^ *{pid} Idle")
     terminal.press("Enter")
-    assert "argument-118argument-119" in re.sub(r"\s", "", terminal.shows("COMMAND LINE"))
+    assert "argument-118argument-119" in re.sub(r"\s", "", terminal.shows(r"COMMAND LINE(.*\n)+COUNTERS"))
 
 
 def test_odd_names_keep_the_columns_straight(spawn, top):
     for name in ("Zq\x1b[31m\x07", "Zq日本語", b"Zq\xff"):
         hold(spawn, named(name))
-    screen = top("--filter", "zq", size=(100, 24)).shows(r"Zq\\xff")
-    assert r"Zq\x1b[31m\x07" in screen
+    screen = top("--filter", "zq", size=(100, 24)).shows(r"(^ *\d+ Zq.*\n){3}")
+    assert r"Zq\x1b[31m\x07" in screen and r"Zq\xff" in screen
     rows = [line.replace("日本語", "x" * 6) for line in screen.splitlines()[2:5]]
     assert len({row.index("Java") for row in rows}) == 1
 

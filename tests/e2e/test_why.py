@@ -10,8 +10,9 @@ from support.processes import pdstat, spawner
 from support.recordings import replay, start_recorder, wait_for_rows
 from support.service import new_cgroup, start_service, two_cpus
 from support.tomcat import Tomcat
-from support.troubles import ONE_CPU, favoured_cgroup, flags_in, ids, own_findings, start_troubled, why
-from support.watched import memory_cgroup
+from support.troubles import (ONE_CPU, favoured_cgroup, flags_in, ids, own_findings, start_troubled, why,
+                              why_over_full_collections)
+from support.watched import FAVOURED, memory_cgroup
 
 MIB = 1 << 20
 
@@ -27,6 +28,10 @@ def report_on(habit, megabytes, collector, flags, duration="3s", **options):
 
 def provoke_and_cure(finding, habit, megabytes, collector, flags, duration="3s", **options):
     report = report_on(habit, megabytes, collector, flags, duration, **options)
+    check_cure(report, finding, habit, megabytes, collector, flags, duration, **options)
+
+
+def check_cure(report, finding, habit, megabytes, collector, flags, duration, **options):
     assert ids(report)[:1] == [finding], report
     remedy = flags_in(own_findings(report)[0]["remedy"].split(" in place of ")[0].split(". ")[0])
     assert remedy
@@ -35,8 +40,15 @@ def provoke_and_cure(finding, habit, megabytes, collector, flags, duration="3s",
     assert finding not in ids(cured), cured
 
 
+def test_a_flag_cures_explicit_collections():
+    workload = "explicit", 4, "Serial", ["-Xmx64m"]
+    with spawner() as spawn:
+        process = start_troubled(spawn, *workload, prefix=[*FAVOURED, *ONE_CPU])
+        report = why_over_full_collections(process.pid, 15)
+    check_cure(report, "explicit_gc", *workload, "4s")
+
+
 @pytest.mark.parametrize("finding, habit, megabytes, collector, flags", [
-    ("explicit_gc", "explicit", 4, "Serial", "-Xmx64m"),
     timed("explicit_gc", "explicit", 4, "G1", "-Xmx64m"),
     timed("humongous", "humongous", 4, "G1", "-Xms64m -Xmx64m"),
     timed("heap_too_small", "sessions", 16, "Parallel", "-Xmx40m"),
@@ -195,7 +207,7 @@ def test_ctrl_c_judges_what_was_seen(spawn):
     process = start_troubled(spawn, "rest", 1, "Serial", ["-Xmx32m"])
     watcher = spawn("script", "-qec", f"exec {PDSTAT} why {process.pid} 1h", "/dev/null")
     seen = b""
-    while b"Watching: 2 of 3600 s" not in seen and b"Watching: 3 of" not in seen:
+    while not re.search(rb"Watching: ([2-9]|\d\d+) of 3600 s", seen):
         seen += watcher.stdout.read(4096)
         assert watcher.poll() is None, seen
     watcher.stdin.write(b"\x03")

@@ -8,8 +8,8 @@ from html.parser import HTMLParser
 
 import pytest
 
-from support.processes import pdstat, spawner
-from support.troubles import start_troubled
+from support.processes import spawner
+from support.troubles import start_troubled, why_over_full_collections
 
 NAME = '<img src=x onerror="alert(1)">&amp;</script>'
 CHARTS = ["Heap", "Pauses", "CPU, in cores", "Saturation", "Allocation", "Memory"]
@@ -21,7 +21,7 @@ def page(tmp_path_factory):
     with spawner() as spawn:
         process = start_troubled(spawn, "explicit", 4, "Serial", ["-Xmx64m"],
                                  prefix=["env", f"OTEL_SERVICE_NAME={NAME}"])
-        pdstat("why", "--html", path, process.pid, "3s")
+        why_over_full_collections(process.pid, 12, "--html", path)
     return path
 
 

@@ -17,7 +17,8 @@ class Tmux:
             pytest.skip("needs tmux")
         self.socket, self.folder = folder / "socket", folder
         spawn("tmux", "-S", self.socket, "-f", "/dev/null", "-u", "-D")
-        wait_until(self.socket.exists, "tmux")
+        wait_until(lambda: run("tmux", "-S", self.socket, "show-options", "-s", check=False).returncode == 0,
+                   "tmux")
         top = shlex.join(map(str, [*prefix, PDSTAT, "top", *arguments]))
         script = f"""trap : INT; ulimit -c 0; before=$(stty -g); echo earlier text
             sh -c 'echo $$ >{folder}/pid; exec "$@"' sh {top}

@@ -3,10 +3,13 @@ import contextlib
 import json
 import os
 import re
+import signal
 
 from support import jdks
-from support.processes import pdstat
+from support.paths import PDSTAT
+from support.processes import counters, pdstat, spawner, wait_until
 from support.service import new_cgroup
+from support.watched import FAVOURED, wait_for_first_sample
 
 ONE_CPU = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
 
@@ -30,6 +33,22 @@ def favoured_cgroup():
 
 def why(target, duration="3s", *options):
     return json.loads(pdstat("why", "--json", *options, target, duration).stdout)
+
+
+def why_over_full_collections(pid, count, *options):
+    """Watches a JVM until it has made that many full collections, however long it takes."""
+    def made():
+        return counters(pid)["sun.gc.collector.1.invocations"]
+
+    with spawner() as spawn:
+        watcher = spawn(*FAVOURED, PDSTAT, "why", "--json", *options, pid, "1h")
+        wait_for_first_sample(watcher)
+        enough = made() + count
+        wait_until(lambda: made() >= enough, "the collections", timeout=120)
+        watcher.send_signal(signal.SIGINT)
+        report = json.loads(watcher.read_line())
+        assert watcher.wait() == 0
+    return report
 
 
 def own_findings(report):
