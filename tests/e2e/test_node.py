@@ -128,9 +128,30 @@ def with_and_without(*command, **options):
     return plain
 
 
+def permission_option(node):
+    return "--permission" if "--permission" in run(node, "--help").stdout else "--experimental-permission"
+
+
+@pytest.mark.parametrize("version", [20, 26])
+def test_a_worker_that_turns_the_permission_model_on_runs_as_without_us(version):
+    node = find_node(version)
+    options = json.dumps({"eval": True, "execArgv": ["--no-warnings", permission_option(node)]})
+    script = (f"new worker_threads.Worker('console.log(typeof process.permission)', {options})"
+              ".on('error', (error) => console.log(error.code))")
+    for env in ({}, {"NODE_OPTIONS": "--no-deprecation"}):
+        assert with_and_without(node, "-e", script, env=env).stdout == "object\n"
+
+
+def test_where_the_loader_takes_its_option_out_it_leaves_those_of_the_user():
+    node = find_node(20)
+    for env in ({}, {"NODE_OPTIONS": ""}, {"NODE_OPTIONS": "--no-deprecation"}):
+        with_and_without(node, "-e", REPORT, env=env)
+    by_hand = f"--require={ADDON_FOLDER}/register.cjs"
+    assert json.loads(run(node, "-e", REPORT, env={"NODE_OPTIONS": by_hand}).stdout)[0] == by_hand
+
+
 def test_a_node_that_refuses_addons_runs_as_without_us(node, tmp_path):
-    is_stable = "--permission" in run(node, "--help").stdout
-    permission = "--permission" if is_stable else "--experimental-permission"
+    permission = permission_option(node)
     (tmp_path / "options.env").write_text("NODE_OPTIONS=--max-old-space-size=77\n")
     for option in ("--no-addons", "--no_addons", permission, f"--env-file={tmp_path}/options.env"):
         with_and_without(node, "--no-warnings", option, "-e", REPORT)
@@ -147,9 +168,10 @@ def test_an_addon_that_cannot_be_loaded_is_passed_over(node, tmp_path):
     for file in ("libperfdata-node.so", "register.cjs"):
         shutil.copy(ADDON_FOLDER / file, tmp_path)
     (tmp_path / "perfdata.node").write_bytes(b"not a library")
-    result = run(node, "-e", "console.log(process.env.NODE_OPTIONS)",
-                 env={"LD_PRELOAD": str(tmp_path / "libperfdata-node.so")})
-    assert (result.stdout, result.stderr) == (f"--require={tmp_path}/register.cjs\n", "")
+    env = {"LD_PRELOAD": str(tmp_path / "libperfdata-node.so")}
+    result = run(node, "-p", "6 * 7", env=env)
+    assert (result.stdout, result.stderr) == ("42\n", "")
+    assert "cannot load the addon" in run(node, "-p", "6 * 7", env={**env, "PERFDATA_LOG": "1"}).stderr
 
 
 def test_a_host_that_lacks_the_functions_of_v8_is_left_alone():
