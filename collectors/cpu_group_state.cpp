@@ -32,7 +32,7 @@ nanoseconds CpuGroupState::metered() noexcept {
     for (CpuAccount& visitors : visitors_) {
         sum += visitors.total();
     }
-    // An absent thread's clock is read a second time here, which can only make the result a little low.
+    // An absentee's clock is read a second time here, which can only make the result a little low.
     sum -= absentees.total();
     return nanoseconds{raise_to(highest_metered_, sum.count())};
 }
@@ -61,6 +61,9 @@ void CpuGroupState::settle() noexcept {
 }
 
 nanoseconds CpuGroupState::charged(std::optional<CollectorNumber> collector) noexcept {
+    if (!was_used()) {
+        return {};
+    }
     WorkerMeter meter = meter_.load();
     if (collector ? meter.is_paying(*collector) : meter.payers != 0) {
         const nanoseconds total = metered();

@@ -2,6 +2,7 @@
 
 #include <perfdata/error.hpp>
 
+#include <memory>
 #include <utility>
 
 #include "perfdata/format/names.hpp"
@@ -20,7 +21,7 @@ constexpr std::array standard_group_names{names::group::parallel_workers, names:
                                           names::group::mutator,          names::group::vm,
                                           names::group::conc_dedup,       names::group::jit_compiler};
 
-/// A thread's slot in the group that it joined.
+/// What a thread that has joined a group needs in order to leave it when it exits.
 struct Membership {
     std::shared_ptr<CpuAccount> account;
     CpuAccount::SlotNumber slot;
@@ -54,7 +55,7 @@ CpuGroups::CpuGroups(Readings& readings) : readings_{readings} {
     for (const std::string_view name : standard_group_names) {
         const auto visitors =
             std::span{mutators_}.first(name == names::group::mutator ? mutators_.size() : 0);
-        groups_.at(size_++) = std::make_unique<CpuGroupState>(name, visitors);
+        add(name, visitors);
     }
 }
 
@@ -65,7 +66,7 @@ void CpuGroups::publish() {
 
 void CpuGroups::prepare_tick() {
     gc_groups_reading_ = gc_reading_ = {};
-    for (const auto& group : all()) {
+    for (CpuGroupState* group : all()) {
         group->reading = total_of(*group);
         gc_groups_reading_ += names::group::is_gc_group(group->name) ? group->reading : nanoseconds{};
         gc_reading_ += group->does_gc_work ? group->reading : nanoseconds{};
@@ -80,7 +81,7 @@ void CpuGroups::enter_child(Totals totals) noexcept {
     for (CpuAccount& mutators : mutators_) {
         mutators.enter_child(totals);
     }
-    for (const auto& group : all()) {
+    for (CpuGroupState* group : all()) {
         group->enter_child(totals);
     }
     named_threads.enter_child();
@@ -93,7 +94,7 @@ CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
         throw Error{Errc::invalid_argument, "the name of a thread group cannot have a dot"};
     }
     const auto lock = lock_writer();
-    for (const auto& group : all()) {
+    for (CpuGroupState* group : all()) {
         if (group->name == name) {
             return *group;
         }
@@ -101,7 +102,12 @@ CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
     if (size_ == groups_.size()) {
         throw Error{Errc::limit_exceeded, "there can be 64 thread groups at most"};
     }
-    groups_.at(size_) = std::make_unique<CpuGroupState>(name);
+    return add(name, {});
+}
+
+/// Threads without the lock see the group only once it is whole.
+CpuGroupState& CpuGroups::add(std::string_view name, std::span<CpuAccount> visitors) {
+    groups_.at(size_) = &storage_.at(size_).emplace(name, visitors);
     return *groups_.at(size_++);
 }
 
@@ -119,7 +125,7 @@ nanoseconds CpuGroups::total_of(CpuGroupState& group) const noexcept {
     if (!group.does_gc_work) {
         total -= group.charged(std::nullopt);
     } else if (&group == &standard(ThreadGroup::gc_mutator)) {
-        for (const auto& pool : all()) {
+        for (CpuGroupState* pool : all()) {
             total += pool->does_gc_work ? nanoseconds{} : pool->charged(std::nullopt);
         }
     }
@@ -128,7 +134,7 @@ nanoseconds CpuGroups::total_of(CpuGroupState& group) const noexcept {
 
 nanoseconds CpuGroups::gc_cpu_time() const noexcept {
     nanoseconds sum{};
-    for (const auto& group : all()) {
+    for (CpuGroupState* group : all()) {
         sum += group->does_gc_work ? total_of(*group) : nanoseconds{};
     }
     return sum;

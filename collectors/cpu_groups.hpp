@@ -6,7 +6,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -42,9 +42,9 @@ public:
 
     /// The group that a thread's time is going to, if any.
     [[nodiscard]] CpuGroupState* group_of(clockid_t clock) const noexcept {
-        for (const auto& group : all()) {
+        for (CpuGroupState* group : all()) {
             if (group->contains(clock)) {
-                return group.get();
+                return group;
             }
         }
         return nullptr;
@@ -61,16 +61,21 @@ public:
     NamedThreads named_threads;
 
 private:
-    [[nodiscard]] std::span<const std::unique_ptr<CpuGroupState>> all() const noexcept {
+    static constexpr std::size_t max_groups = 64;
+
+    CpuGroupState& add(std::string_view name, std::span<CpuAccount> visitors);
+    [[nodiscard]] std::span<CpuGroupState* const> all() const noexcept {
         return std::span{groups_}.first(size_);
     }
 
     Readings& readings_;
     std::array<CpuAccount, collector_numbers> mutators_;
-    std::array<std::unique_ptr<CpuGroupState>, 64> groups_;
+    std::array<CpuGroupState*, max_groups> groups_{};
     std::atomic<std::size_t> size_{0};
     std::chrono::nanoseconds gc_groups_reading_{};
     std::chrono::nanoseconds gc_reading_{};
+    // The groups lie side by side, since each tick visits all of them with cold caches.
+    std::array<std::optional<CpuGroupState>, max_groups> storage_;
 };
 
 }  // namespace perfdata::detail

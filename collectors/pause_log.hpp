@@ -51,14 +51,14 @@ private:
     void append(std::int64_t sequence, const Fields& fields);
     void publish_page();
 
+    std::array<Slot, ring_size> ring_;
     NameSpace names_;
     const Causes& causes_;
     std::int64_t page_count_;
-    std::array<Slot, ring_size> ring_;
 
-    // For the tick alone.
-    std::int64_t written_ = 0;
-    std::int64_t awaited_ = 0;
+    // Only ticks use what follows.
+    std::int64_t written_ = 0;  // the number of the last pause that was written out or lost
+    std::int64_t awaited_ = 0;  // the pause that the last tick found counted, but not yet in the ring
     std::array<std::optional<PerfString>, max_pages> pages_;
     std::int64_t page_ = 0;  // counts from the first pause, and does not wrap around
     std::array<char, max_text_bytes> text_{};

@@ -23,6 +23,14 @@ void Gatherer::guard(std::string_view name, const Callback& callback) {
     }
 }
 
+template <typename Source>
+void Gatherer::show(Number<Source>& number, std::int64_t value) noexcept {
+    if (value != number.shown) {
+        number.shown = value;
+        image_.store(number.value_at, value);
+    }
+}
+
 void Gatherer::gather(std::chrono::nanoseconds uptime) {
     // A value is adopted only once the preparations that were added before it have run.
     std::size_t prepared = 0;
@@ -39,15 +47,16 @@ void Gatherer::gather(std::chrono::nanoseconds uptime) {
             adopt(*definition);
         }
     }
-    for (const Definition* definition : sampled_) {
-        guard(definition->name, [&] { sample(*definition); });
+    for (auto& number : sampled_) {
+        guard(number.source->name, [&] { sample(number); });
     }
-    for (const auto [cells, value_at] : counters_) {
+    const std::size_t used_lanes = lanes::used();
+    for (auto& counter : counters_) {
         // A sum that has wrapped around stays where it was.
-        image_.store(value_at, std::max(lanes::sum(cells), image_.number_at(value_at)));
+        show(counter, std::max(lanes::sum(counter.source, used_lanes), counter.shown));
     }
-    for (const auto [cell, value_at] : variables_) {
-        image_.store(value_at, cell->value.load(std::memory_order_relaxed));
+    for (auto& variable : variables_) {
+        show(variable, variable.source->value.load(std::memory_order_relaxed));
     }
     for (auto& [cell, value_at, copied_version] : texts_) {
         if (const std::uint64_t version = cell->version();
@@ -72,15 +81,15 @@ void Gatherer::adopt(const Definition& definition) {
     } else if (const auto* cell = std::get_if<std::unique_ptr<TextCell>>(&origin)) {
         texts_.push_back({cell->get(), value_at});
     } else {
-        sampled_.push_back(&definition);
+        sampled_.push_back({&definition, value_at});
     }
 }
 
-void Gatherer::sample(const Definition& definition) {
-    const std::size_t value_at = value_position(definition);
+void Gatherer::sample(Number<Definition>& number) {
+    const Definition& definition = *number.source;
     const std::int64_t value = std::get<SampleCallback>(definition.origin)();
-    if (definition.header.variability != Variability::monotonic || value > image_.number_at(value_at)) {
-        image_.store(value_at, value);
+    if (definition.header.variability != Variability::monotonic || value > number.shown) {
+        show(number, value);
     }
 }
 

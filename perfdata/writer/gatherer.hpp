@@ -24,6 +24,7 @@ class Gatherer {
 public:
     Gatherer(std::shared_ptr<const Registry> registry, Diagnostics& diagnostics);
 
+    /// `uptime` is recorded as the moment at which new entries were added.
     void gather(std::chrono::nanoseconds uptime);
 
     /// No further callback starts, even in a gather() that is running. Any thread may call this.
@@ -32,21 +33,25 @@ public:
     [[nodiscard]] Image& image() noexcept { return image_; }
 
 private:
-    /// Numbers are kept apart from their definitions, so that a tick walks dense memory.
-    template <typename Cell>
-    struct Bound {
-        Cell* cell;
+    /// Where a number comes from, and where it goes. It repeats the image's value, so that a tick with
+    /// nothing new reads only dense memory.
+    template <typename Source>
+    struct Number {
+        const Source* source;
         std::size_t value_at;
+        std::int64_t shown = 0;
     };
 
-    struct BoundText {
+    struct Text {
         const TextCell* cell;
         std::size_t value_at;
         std::uint64_t copied_version = 0;
     };
 
     void adopt(const Definition& definition);
-    void sample(const Definition& definition);
+    void sample(Number<Definition>& number);
+    template <typename Source>
+    void show(Number<Source>& number, std::int64_t value) noexcept;
     /// Runs a callback of the host's, and reports the first one that throws.
     template <typename Callback>
     void guard(std::string_view name, const Callback& callback);
@@ -56,10 +61,10 @@ private:
     Image image_;
     Registry::Cursor cursor_;
     std::vector<const Definition*> added_;
-    std::vector<Bound<std::int64_t>> counters_;
-    std::vector<Bound<const VariableCell>> variables_;
-    std::vector<BoundText> texts_;
-    std::vector<const Definition*> sampled_;
+    std::vector<Number<std::int64_t>> counters_;
+    std::vector<Number<VariableCell>> variables_;
+    std::vector<Text> texts_;
+    std::vector<Number<Definition>> sampled_;
     bool reported_throw_ = false;
     std::atomic<bool> halted_{false};
 };

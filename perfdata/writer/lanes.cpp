@@ -59,15 +59,9 @@ void lanes::prepare() {
         ::pthread_atfork(nullptr, nullptr, [] { owned = shared_lane | own_lane(); });
 }
 
-std::int64_t lanes::sum(const std::int64_t* cells) noexcept {
+std::size_t lanes::used() noexcept {
     // Lanes are taken lowest first, so those ever owned have no gaps.
-    const auto used = static_cast<std::size_t>(std::bit_width(ever_owned.load(std::memory_order_relaxed)));
-    std::uint64_t total = 0;
-    for (std::size_t lane = 0; lane < used; ++lane) {
-        total +=
-            static_cast<std::uint64_t>(__atomic_load_n(&cells[lane * counters_per_block], __ATOMIC_RELAXED));
-    }
-    return static_cast<std::int64_t>(total);
+    return static_cast<std::size_t>(std::bit_width(ever_owned.load(std::memory_order_relaxed)));
 }
 
 }  // namespace perfdata::detail

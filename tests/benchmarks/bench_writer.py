@@ -100,20 +100,33 @@ def tick_rows() -> list[Row]:
                 "the same, 1,000 to 10,000", further(1000, 10_000), 1 / 1.5)]
 
 
-def idle_row() -> Row:
-    """Five hosts of each kind run side by side."""
-    with spawner() as spawn:
+def idle_rows() -> list[Row]:
+    """Five hosts of each kind run side by side.
+
+    Threads that start in one burst also wake in one, and warm the caches for each other. The regions wake
+    apart, so two further kinds do too. The last of them writes to the regions' file system.
+    """
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder, spawner() as spawn:
         ours = [Hosts("api", spawn).start() for _ in range(5)]
-        floors = [Hosts("api", spawn).start(plain=True) for _ in range(5)]
+        together, apart, writing = ([Hosts("api", spawn).start(plain=True, env={"HOST_FILE": f"{folder}/{n}"})
+                                     for n in range(5)] for _ in range(3))
         assert all(host.ask("fill 200") == "ok" for host in ours)
-        assert all(host.ask("only-wake 100") == "ok" for host in floors)
-        before, started = {host.pid: cpu_seconds(host.pid) for host in ours + floors}, time.monotonic()
+        assert all(host.ask("only-wake 100") == "ok" for host in together)
+        for host in apart + writing:
+            time.sleep(0.009)
+            assert host.ask("only-wake 100" if host in apart else "wake-and-write 100") == "ok"
+        kinds = (ours, together, apart, writing)
+        before = {host.pid: cpu_seconds(host.pid) for hosts in kinds for host in hosts}
+        started = time.monotonic()
         time.sleep(20)
-        used, floor = (statistics.median(cpu_seconds(host.pid) - before[host.pid] for host in hosts)
-                       for hosts in (ours, floors))
+        seconds = [statistics.median(cpu_seconds(host.pid) - before[host.pid] for host in hosts)
+                   for hosts in kinds]
         elapsed = time.monotonic() - started
-    return Row("idle region, 200 counters", 100 * used / elapsed, "% of a core", "a thread that only wakes",
-               100 * floor / elapsed, 1 / 1.5)
+    used, *floors = (100 * part / elapsed for part in seconds)
+    job, unit = "idle region, 200 counters", "% of a core"
+    return [Row(job, used, unit, "a thread that only wakes", floors[0], 1 / 1.5),
+            Row(job, used, unit, "the same, waking apart from the others", floors[1]),
+            Row(job, used, unit, "the same, with an lstat and a pwrite every 0.8 s", floors[2])]
 
 
 def rows() -> list[Row]:
@@ -122,4 +135,4 @@ def rows() -> list[Row]:
                      key=lambda row: row.job.rsplit(",", 1)[0])
     histograms = [row for linking in results for row in histogram_rows(linking)]
     hooks = [row for linking in results for row in hook_rows(linking)]
-    return [*updates, *histograms, *hooks, *tick_rows(), idle_row()]
+    return [*updates, *histograms, *hooks, *tick_rows(), *idle_rows()]

@@ -12,6 +12,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -222,6 +223,24 @@ std::string start_waking(int period) {
     return "ok";
 }
 
+/// The same, but at every eighth waking the thread does the least that shows a stall and finds a deletion: it
+/// looks up a file's name and writes a word to the file.
+std::string start_waking_and_writing(int period) {
+    std::thread{[period] {
+        const std::string path = ::secure_getenv("HOST_FILE");
+        const int file = ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+        for (std::int64_t wakings = 0;; ++wakings) {
+            struct stat found{};
+            if (wakings % 8 == 0 &&
+                (::lstat(path.c_str(), &found) != 0 || ::pwrite(file, &wakings, sizeof wakings, 0) < 0)) {
+                std::abort();
+            }
+            std::this_thread::sleep_for(milliseconds{period});
+        }
+    }}.detach();
+    return "ok";
+}
+
 std::string burn_cpu(int time) {
     for (const auto end = std::clock() + time * (CLOCKS_PER_SEC / 1000); std::clock() < end;) {
     }
@@ -248,6 +267,7 @@ int main() {
         {"unshare", enter_user_namespace},
         {"setns", enter_own_mount_namespace},
         {"only-wake", start_waking},
+        {"wake-and-write", start_waking_and_writing},
         {"burn", burn_cpu},
         {"setuid", [](int user) { return to_string(::setuid(static_cast<uid_t>(user))); }},
         {"exit", [](int status) -> std::string { std::exit(status); }},
