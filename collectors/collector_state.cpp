@@ -11,6 +11,7 @@ namespace perfdata::detail {
 CollectorState::CollectorState(MonitorState& owner, HeapState& heap, CollectorNumber number) noexcept
     : monitor{owner}, totals{owner.collectors[number]}, heap_{heap} {}
 
+/// Whether this collector is charged with the whole group's time during that activity.
 bool CollectorState::is_counted_as_worker(const CpuGroupState& group, Activity activity) const noexcept {
     if (activity != Activity::assist && &group == totals.workers(activity)) {
         return true;
@@ -18,6 +19,7 @@ bool CollectorState::is_counted_as_worker(const CpuGroupState& group, Activity a
     return std::ranges::find(candidates_, &group) != candidates_.end() || group.is_working_for(totals.number);
 }
 
+/// Starts charging the calling thread's time to this collector, unless it is being charged already.
 Charge CollectorState::charge_caller(Activity activity) noexcept {
     const clockid_t clock = os::own_cpu_clock();
     // An undecided pause may turn out to be this collector's, so a scope inside one counts as nested too.
@@ -50,7 +52,7 @@ void CollectorState::record_begin(Activity activity, std::string_view cause) noe
     }
 }
 
-// A return costs a mispredicted branch after a system call, so the hooks keep their call stacks flat.
+// After a system call the processor mispredicts each return, so the hooks inline all that they call.
 [[gnu::flatten]] ActivityState& CollectorState::begin(Activity activity, std::string_view cause,
                                                       Charge& charge) noexcept {
     charge = charge_caller(activity);

@@ -32,16 +32,17 @@ public:
     ActivityState& begin(Activity activity, std::string_view cause, Charge& charge) noexcept;
     void end(Activity activity, const Charge& charge) noexcept;
 
-    /// A pair that may be unbalanced, for a pause or a concurrent phase.
+    /// For a runtime that reports events, and may repeat or lose one. This object holds the open pause or
+    /// phase in place of a scope on the caller's stack.
     void begin_held(Activity activity, std::string_view cause) noexcept;
     void end_held(Activity activity) noexcept;
     void abandon_held_pause() noexcept;
 
-    /// The same pair for `undecided`, whose end names the real collector.
+    /// The same for a pause whose collector is named only at its end. They are called on `undecided`.
     void begin_undecided(std::string_view cause) noexcept;
     void end_undecided(CollectorTotals& collector) noexcept;
 
-    /// Forgets what is held, whose thread is gone.
+    /// In the child of a fork, forgets the open pause and phase, whose threads are gone.
     void enter_child() noexcept;
 
     void count_collection() noexcept;
@@ -51,7 +52,7 @@ public:
     CollectorTotals& totals;
 
 private:
-    /// The one scope of an Activity that a begin function keeps open.
+    /// The one pause or phase that begin_held() keeps open.
     class Held {
     public:
         /// Each runs `step`, unless the scope is in that state already or another thread is changing it.

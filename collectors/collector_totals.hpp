@@ -43,7 +43,7 @@ public:
 
     const CollectorNumber number;
     CpuAccount& mutators;          // application threads inside its scopes
-    CpuAccount counted_elsewhere;  // its callers whose time some GC group has already
+    CpuAccount counted_elsewhere;  // threads inside its scopes whose time a GC group counts already
 
 private:
     Counting counting_ = Counting::by_hand;

@@ -58,9 +58,9 @@ public:
 private:
     /// Every field is accessed atomically.
     struct Slot {
-        clockid_t clock;       // negative while a thread has a slot
-        std::int64_t offset;   // what turns the clock's reading into `charged`
-        std::int64_t charged;  // to all who have had the slot
+        clockid_t clock;       // negative while a thread has the slot
+        std::int64_t offset;   // added to the clock's reading, it gives `charged`
+        std::int64_t charged;  // the time of all threads that have had the slot
     };
     static constexpr clockid_t vacant = 0;
     static constexpr clockid_t being_taken = 1;

@@ -14,9 +14,12 @@
 namespace perfdata::detail {
 
 /// One thread group: its CPU time, and the collectors that it works for. No function locks or allocates.
+///
+/// Its time is that of its members and visitors, less that of its absentees. A visitor is a thread that
+/// counts here only while it is inside a scope. An absentee is a member whose time a scope is sending
+/// elsewhere.
 class CpuGroupState {
 public:
-    /// `visitors` are further accounts of threads that belong to the group only while they are in a scope.
     explicit CpuGroupState(std::string_view last_name, std::span<CpuAccount> visitors = {});
 
     /// Adds a thread for life, with the time that it has already used.
@@ -42,8 +45,9 @@ public:
     /// Ends an undecided pause, and charges `collector` for it. With `undecided`, no collector is charged.
     void end_undecided_work(CollectorNumber collector) noexcept;
 
-    /// Notes that the group works between pauses too: from now on, or only at present.
+    /// From now on, a collector is charged only until its pause or phase ends. See WorkerMeter::end().
     void expect_work_between_pauses() noexcept;
+    /// Stops charging the collector of a pause that has ended.
     void settle() noexcept;
 
     [[nodiscard]] bool is_working_for(CollectorNumber collector) const noexcept {
@@ -58,14 +62,16 @@ public:
     const std::string name;
     const bool does_gc_work;
     CpuAccount members;
-    CpuAccount absentees;  // its threads while a scope sends their time to another group
+    CpuAccount absentees;
 
-    std::atomic<std::int64_t> highest_total{0};
-    // For the tick alone.
+    std::atomic<std::int64_t> highest_total{0};  // keeps CpuGroups::total_of() from falling
+
+    // Only ticks use these two.
     bool is_published = false;
     std::chrono::nanoseconds reading{};
 
 private:
+    /// The time that collectors can be charged with. It never falls.
     [[nodiscard]] std::chrono::nanoseconds metered() noexcept;
     [[nodiscard]] std::chrono::nanoseconds used_before_joining() const noexcept {
         return std::chrono::nanoseconds{used_before_joining_};

@@ -65,8 +65,8 @@ public:
 private:
     std::atomic<pthread_t> last_updater_{};
     std::array<std::unique_ptr<SpaceState>, max_space_names> owned_;
-    std::array<std::atomic<SpaceState*>, max_space_names>
-        spaces_{};  // the same, for threads without the lock
+    // The same pointers, for threads without the lock.
+    std::array<std::atomic<SpaceState*>, max_space_names> spaces_{};
 };
 
 }  // namespace perfdata::detail

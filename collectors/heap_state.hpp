@@ -19,7 +19,7 @@ public:
     /// Only the main heap has a `log`.
     HeapState(MonitorState& monitor, PauseLog* log);
 
-    /// Puts a pause that has ended the heap's standstill into the log, if there is one.
+    /// Puts what Ledger::end() returned into the log, if this heap has one.
     void log(const std::optional<FinishedPause>& pause) const noexcept {
         if (pause && log_ != nullptr) {
             log_->record(*pause, sizes.updated_use());

@@ -14,6 +14,7 @@ library_sources += files(
   'gc_monitor.cpp',
   'heap.cpp',
   'heap_sizes.cpp',
+  'heap_state.cpp',
   'identity.cpp',
   'ledger.cpp',
   'monitor_state.cpp',

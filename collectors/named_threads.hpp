@@ -38,11 +38,11 @@ private:
     std::vector<Rule> rules_;  // guarded by the writer's lock
     std::atomic<bool> has_rules_{false};
 
-    // For the tick alone.
+    // Only ticks use what follows.
     std::size_t thread_count_ = 0;
-    Clock::time_point changed_;
-    Clock::time_point due_;
-    Clock::time_point affordable_;
+    Clock::time_point changed_;     // when the number of threads last changed
+    Clock::time_point due_;         // when the next search is wanted
+    Clock::time_point affordable_;  // when the cost of the last search allows another
 };
 
 }  // namespace perfdata::detail

@@ -76,7 +76,7 @@ private:
     std::array<Sum, 6> kinds_;
     std::array<Generation, 2> generations_;
 
-    // For the tick alone.
+    // Only ticks use what follows.
     std::int64_t max_ = 0;
     std::int64_t allocated_ = 0;
     bool shows_max_ = false;

@@ -9,8 +9,9 @@
 
 namespace perfdata::detail {
 
-/// Plain data; all zeros is the state before anything has happened. Reading the group's total costs a system
-/// call for each member, so the functions take a `read_total` and call it only when the payers change.
+/// Plain data; all zeros is the state before anything has happened. The payers are the collectors that are
+/// being charged with the group's time. Reading the group's total costs a system call for each member, so the
+/// functions take a `read_total` and call it only when the payers change.
 struct WorkerMeter {
     /// Counts one more pause or phase that uses the group.
     template <typename Read>
@@ -19,8 +20,8 @@ struct WorkerMeter {
         set_payers(active(), read_total);
     }
 
-    /// A group that is `idle_between_pauses` stays charged to its one payer, whose next pause then needs no
-    /// reading either.
+    /// Counts one fewer. If the group is `idle_between_pauses`, the last collector stays the payer. Neither
+    /// this end nor that collector's next begin then needs a reading.
     template <typename Read>
     void end(CollectorNumber collector, bool idle_between_pauses, const Read& read_total) noexcept {
         if (scopes[collector] > 0) {
@@ -67,9 +68,9 @@ struct WorkerMeter {
 
     std::chrono::nanoseconds last_total;
     std::array<std::chrono::nanoseconds, collector_numbers> charged;
-    std::chrono::nanoseconds charged_to_any;  // counts once what several paid for
-    std::array<std::uint32_t, collector_numbers> scopes;
-    std::uint32_t payers;  // one bit for each collector that is being charged
+    std::chrono::nanoseconds charged_to_any;              // counts once what several paid for
+    std::array<std::uint32_t, collector_numbers> scopes;  // each collector's open pauses and phases
+    std::uint32_t payers;                                 // one bit for each collector that is being charged
 
 private:
     [[nodiscard]] std::uint32_t active() const noexcept {

@@ -3,11 +3,11 @@
 #include <pthread.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <exception>
+#include <utility>
 
 #include "collectors/libgc/observer.hpp"
-#include "perfdata/os/text.hpp"
+#include "collectors/period_setting.hpp"
 #include "perfdata/writer/all_regions.hpp"
 #include "perfdata/writer/host_call.hpp"
 
@@ -23,15 +23,9 @@ constinit AddressRange library{};
 
 // Guarded by libgc's lock once the handler is in place.
 constinit Observer* observer = nullptr;
-constinit const Observer* parent_observer = nullptr;
+constinit const Observer* parent_observer = nullptr;  // set in a child that has no observer of its own yet
 
-std::chrono::milliseconds period() noexcept {
-    const char* setting = ::secure_getenv("PERFDATA_PERIOD_MS");
-    const auto milliseconds = os::parse_integer<std::uint16_t>(setting != nullptr ? setting : "");
-    return milliseconds ? std::chrono::milliseconds{*milliseconds} : RegionOptions{}.period;
-}
-
-void start_observer() { observer = new Observer{functions, library, period()}; }
+void start_observer() { observer = new Observer{functions, library, detail::period_from_environment()}; }
 
 /// Fails only for lack of memory, and then the host runs unobserved.
 template <typename Work>

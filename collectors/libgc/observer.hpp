@@ -43,8 +43,8 @@ private:
     Region region_;
     GcMonitor monitor_{with_tick_prepared()};
     CpuGroup markers_ = monitor_.cpu_group(ThreadGroup::gc_parallel_workers);
-    // The markers are its workers in pauses alone, so it pays for all their time, that before we found them
-    // too.
+    // The markers work only in pauses, so this collector is charged with all their time, even from before
+    // they were found.
     Collector collector_ =
         monitor_.collector(CollectorKind::full, "Boehm mark-sweep", {.counting = Counting::by_hand});
     HeapSpace heap_ = monitor_.space(Space::old);

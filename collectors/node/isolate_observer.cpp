@@ -57,7 +57,8 @@ void IsolateObserver::on_prologue(Isolate* /*isolate*/, int type, int flags, voi
     const Collector& collector = observer.collector_of(type);
     observer.count_allocation();
     observer.pause_began_ = Clock::now();
-    // A phase is what charges the helpers. Busy ones may be compiling, which must not pass for GC work.
+    // The helpers' time counts as GC work only while a concurrent phase is open. Helpers that were busy
+    // before the pause may be compiling, so then none is opened.
     if (observer.helpers_have_been_idle()) {
         collector.begin_concurrent_phase(cause_of(flags));
     }

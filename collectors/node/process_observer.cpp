@@ -2,11 +2,9 @@
 
 #include <unistd.h>
 
-#include <charconv>
-#include <cstdint>
-#include <cstdlib>
 #include <filesystem>
-#include <string_view>
+
+#include "collectors/period_setting.hpp"
 
 namespace perfdata::node {
 namespace {
@@ -24,19 +22,10 @@ std::vector<pid_t> threads_besides_main() {
     return threads;
 }
 
-std::chrono::milliseconds chosen_period() noexcept {
-    const char* setting = ::secure_getenv("PERFDATA_PERIOD_MS");
-    const std::string_view text = setting != nullptr ? setting : "";
-    std::uint16_t milliseconds = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), milliseconds);
-    return error == std::errc{} && end == text.end() ? std::chrono::milliseconds{milliseconds}
-                                                     : RegionOptions{}.period;
-}
-
 }  // namespace
 
 ProcessObserver::ProcessObserver(const Program& program)
-    : helper_threads_{threads_besides_main()}, period_{chosen_period()} {
+    : helper_threads_{threads_besides_main()}, period_{detail::period_from_environment()} {
     publish_identity(region_, {.runtime = "Node.js",
                                .version = program.version,
                                .command = program.command,

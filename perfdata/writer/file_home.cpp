@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -106,20 +107,19 @@ bool is_mapped_here(int directory, const FileLocation& location) {
     return mapping.has_value();
 }
 
-/// It is written with `pwrite`, never through its mapping. A store would raise SIGBUS past a truncation, and
-/// would wait for a frozen file system with the address space locked, which stalls the host's `mmap` and
-/// `fork`.
+/// The region's file. It is written with `pwrite`, never through its mapping. A store would raise SIGBUS past
+/// a truncation, and would wait for a frozen file system with the address space locked, which stalls the
+/// host's `mmap` and `fork`.
 class FileHome final : public Home {
 public:
     FileHome(int fd, std::size_t size, std::string path) : Home{fd, size}, path_{std::move(path)} {}
 
     bool begin_writing(HeldFile& held) noexcept override {
-        struct stat file{};
+        const auto file = find_by_name();
         // The JDK refuses a file with a second link, and looks for it in the directory of the present user.
-        const bool is_in_place = ::lstat(path_.c_str(), &file) == 0 && is_same_file(file, created()) &&
-                                 file.st_size == created().st_size && file.st_nlink == 1 &&
-                                 file.st_uid == ::geteuid();
-        fd_ = is_in_place ? held.open(path_.c_str(), file).value_or(-1) : -1;
+        const bool is_in_place =
+            file && file->st_size == created().st_size && file->st_nlink == 1 && file->st_uid == ::geteuid();
+        fd_ = is_in_place ? held.open(path_.c_str(), created()).value_or(-1) : -1;
         return fd_ >= 0;
     }
 
@@ -143,14 +143,14 @@ public:
     bool is_whole() noexcept override { return ::lseek(fd_, 0, SEEK_END) == created().st_size; }
 
     void withdraw() noexcept override {
-        struct stat file{};
-        if (::lstat(path_.c_str(), &file) == 0 && is_same_file(file, created())) {
+        if (find_by_name()) {
             ::unlink(path_.c_str());
         }
     }
 
-    /// Only the mapping leads to a file without a name. When the kernel stores there, a missing page is an
-    /// error code. The file has just been removed or replaced, so its file system is not frozen.
+    /// The file may have no name left, so this goes through the mapping. Having the kernel read zeros into it
+    /// gives an error code past a truncation, where a store would raise SIGBUS. The file has just been
+    /// removed or replaced, so its file system is not frozen.
     void clear(std::size_t number_at) noexcept override {
         const os::Descriptor zeros = os::open_at(AT_FDCWD, "/dev/zero", O_RDONLY);
         std::ignore = ::pread(zeros.get(), mapping().address(number_at), sizeof(std::int64_t), 0);
@@ -159,6 +159,13 @@ public:
     [[nodiscard]] Placement placement() const noexcept override { return Placement::file; }
 
 private:
+    /// The file's present status. Nothing if its name is gone, or has become another file's.
+    [[nodiscard]] std::optional<struct stat> find_by_name() const noexcept {
+        struct stat file{};
+        const bool is_ours = ::lstat(path_.c_str(), &file) == 0 && is_same_file(file, created());
+        return is_ours ? std::optional{file} : std::nullopt;
+    }
+
     std::string path_;
     int fd_ = -1;  // borrowed by begin_writing()
 };

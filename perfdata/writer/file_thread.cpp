@@ -8,7 +8,8 @@
 namespace perfdata::detail {
 namespace {
 
-/// Where the thread has to share the host's table after all, the host is unlikely to reuse such a number.
+/// A sandbox may force the thread to share the host's descriptors. The host is unlikely to reuse so high a
+/// number.
 constexpr int high_descriptor = 1000;
 
 }  // namespace

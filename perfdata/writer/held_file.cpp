@@ -8,7 +8,7 @@
 namespace perfdata::detail {
 
 std::optional<int> HeldFile::open(const char* path, const struct stat& file) noexcept {
-    if (leads_to(file)) {
+    if (leads_to(fd_, file)) {
         return fd_;
     }
     release();
@@ -18,25 +18,19 @@ std::optional<int> HeldFile::open(const char* path, const struct stat& file) noe
             opened = std::move(moved);
         }
     }
-    fd_ = opened.get();
-    if (!leads_to(file)) {
-        fd_ = -1;
+    if (!leads_to(opened.get(), file)) {
         return std::nullopt;
     }
     file_ = file;
-    return opened.release();
+    fd_ = opened.release();
+    return fd_;
 }
 
 void HeldFile::release() noexcept {
-    if (leads_to(file_)) {
+    if (leads_to(fd_, file_)) {
         ::close(fd_);
     }
     fd_ = -1;
-}
-
-bool HeldFile::leads_to(const struct stat& file) const noexcept {
-    struct stat found{};
-    return fd_ >= 0 && ::fstat(fd_, &found) == 0 && is_same_file(found, file);
 }
 
 }  // namespace perfdata::detail

@@ -10,6 +10,12 @@ namespace perfdata::detail {
     return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
+/// Whether `fd` is open, and is a descriptor of `file`.
+[[nodiscard]] inline bool leads_to(int fd, const struct stat& file) noexcept {
+    struct stat found{};
+    return fd >= 0 && ::fstat(fd, &found) == 0 && is_same_file(found, file);
+}
+
 /// A descriptor for the region's file. It is checked before each use and before it is closed, in case the
 /// host has closed it and given its number to something else.
 class HeldFile {
@@ -27,8 +33,6 @@ public:
     void release() noexcept;
 
 private:
-    [[nodiscard]] bool leads_to(const struct stat& file) const noexcept;
-
     int lowest_number_;
     int fd_ = -1;
     struct stat file_{};

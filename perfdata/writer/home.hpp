@@ -25,7 +25,7 @@ public:
     /// Starts a series of writes on one thread. False if readers can no longer find the home.
     [[nodiscard]] virtual bool begin_writing(HeldFile& held) noexcept = 0;
 
-    /// Whether it has these bytes, a prologue's worth at most, at that place.
+    /// Whether it has the `expected` bytes at offset `at`. They may be no longer than a prologue.
     [[nodiscard]] virtual bool holds(std::size_t at, std::span<const std::byte> expected) noexcept = 0;
 
     /// Copies a range of `image` to the same place, after all earlier writes.
@@ -34,7 +34,7 @@ public:
     /// Whether it has kept its size. A write past a truncation succeeds, and leaves a gap of zeros.
     [[nodiscard]] virtual bool is_whole() noexcept = 0;
 
-    /// Hides it from new readers.
+    /// Hides it from new readers, by removing the file's name or closing the memfd.
     virtual void withdraw() noexcept = 0;
 
     /// Zeroes one number for the readers that still have it open, even if it has lost its name.

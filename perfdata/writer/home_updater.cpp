@@ -74,6 +74,8 @@ bool HomeUpdater::fill(Home& home, Image& image, HeldFile& held) {
     return filled;
 }
 
+/// Brings a home that has the `present` part up to date. The generation is odd meanwhile, so that a reader
+/// can tell a copy that it took half way.
 bool HomeUpdater::write_changes(Home& home, Image& image, const Extent& present) {
     const auto write = [&](ByteRange range) { return home.write(image, range); };
     const auto write_generation = [&](std::int64_t generation) {

@@ -22,9 +22,9 @@ struct TickMarks {
     std::size_t uptime_at;
 };
 
-/// The half of a tick that gets an Image to readers: through the file if it can be had, else through a memfd.
-/// Use it only with signals blocked. Work on the file goes to `file_thread`. That is null on a thread of the
-/// host's, which has called us and so expects files to be opened.
+/// The half of a tick that copies an Image to its Home: the file if it can be had, or else a memfd.
+/// Use it only with signals blocked. Work on the file goes to `file_thread`. When the host itself has asked
+/// for the tick, that is null and the calling thread does the work.
 class HomeUpdater {
 public:
     explicit HomeUpdater(TickMarks marks) noexcept : marks_{marks} {}
@@ -38,7 +38,7 @@ public:
     /// Publishes what has changed in `image`, in a new home if the old one is lost.
     void send(Image& image, FileThread* file_thread);
 
-    /// Removes the home.
+    /// Removes the file or the memfd.
     void close(FileThread* file_thread) noexcept { replace_home(nullptr, file_thread); }
 
     [[nodiscard]] Placement placement() const noexcept {

@@ -13,8 +13,8 @@
 namespace perfdata::detail {
 namespace {
 
-/// It is sealed against shrinking and its pages are reserved, so a store to its mapping cannot raise a
-/// signal.
+/// A memfd, which is written through its mapping. It is sealed against shrinking and its pages are reserved,
+/// so a store cannot raise a signal.
 class MemoryHome final : public Home {
 public:
     MemoryHome(int fd, std::size_t size) : Home{fd, size}, fd_{fd} {
@@ -52,10 +52,7 @@ public:
 
 private:
     /// The host may have closed the descriptor, and given its number to something else.
-    [[nodiscard]] bool has_descriptor() const noexcept {
-        struct stat file{};
-        return ::fstat(fd_, &file) == 0 && is_same_file(file, created());
-    }
+    [[nodiscard]] bool has_descriptor() const noexcept { return leads_to(fd_, created()); }
 
     void store(std::size_t at, std::int64_t number) const noexcept {
         std::atomic_ref{*reinterpret_cast<std::int64_t*>(mapping().address(at))}.store(

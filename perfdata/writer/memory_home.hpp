@@ -8,8 +8,8 @@ namespace perfdata::detail {
 
 /// Who is making a home.
 enum class Caller {
-    host,        ///< It has called us, and so expects descriptors to be opened.
-    own_thread,  ///< Meanwhile the host may close all descriptors, and open others under the same numbers.
+    host,        ///< A thread of the host's, which has called us and so expects descriptors to be opened.
+    own_thread,  ///< Our thread. The host may meanwhile close all descriptors, and reuse their numbers.
 };
 
 /// Makes a memfd of zeros. Its descriptor stays open, only so that readers of the same user can reach it

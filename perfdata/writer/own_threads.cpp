@@ -100,7 +100,8 @@ void await_removal(pid_t thread) noexcept {
     while (thread != 0 && ::syscall(SYS_tgkill, ::getpid(), thread, 0) == 0) {
         std::this_thread::sleep_for(std::chrono::microseconds{50});
     }
-    // The id goes first and the rest just after, under a lock for which this call waits.
+    // The kernel frees the id just before it stops counting the thread. It holds the process's signal lock
+    // for both steps, and this call waits for that lock.
     sigset_t unused;
     ::sigpending(&unused);
 }

@@ -10,8 +10,8 @@ namespace perfdata::detail {
 /// so `fork` can take it, and leave it free in the child.
 [[nodiscard]] std::unique_lock<std::mutex> lock_writer();
 
-/// Keeps an owner's memory until the process opens another region. That makes a hook safe which races with
-/// shutdown, or uses a handle whose static destructor has run, and yet leaks nothing.
+/// Keeps the memory of a closed region or monitor until the process opens another region. A hook that races
+/// with shutdown, or uses a handle whose static destructor has run, then still finds valid memory.
 void retire(std::shared_ptr<void> memory) noexcept;
 
 /// Lets go of all that was retired.

@@ -28,8 +28,9 @@ constexpr std::chrono::microseconds longest_silence(std::chrono::microseconds pe
     return std::min<std::chrono::microseconds>(8 * period, 800ms) - period / 2;
 }
 
-/// A host's thread blocks signals for the file work alone. If it also waited for a lock that way, a collector
-/// that stops threads by signal could stop the lock's holder, and then wait for this thread for ever.
+/// A thread of the host's blocks signals only while it works on the file, and never while it waits for a
+/// lock. A collector that stops threads by signal could otherwise stop the lock's holder, and then wait for
+/// this thread for ever.
 std::optional<os::SignalsBlocked> block_for_file_work(const FileThread* file_thread) noexcept {
     // Our own thread has them blocked for good.
     return file_thread == nullptr ? std::optional<os::SignalsBlocked>{std::in_place} : std::nullopt;
@@ -113,6 +114,7 @@ Publisher::Ending Publisher::run_threads() noexcept {
     return ending;
 }
 
+/// Runs a tick at each period and on request, until there is a reason to end.
 Publisher::Ending Publisher::keep_time(FileThread& file_thread) noexcept {
     Clock::time_point now = Clock::now();
     Clock::time_point next_tick = now + period_;
@@ -241,6 +243,7 @@ void Publisher::tick(FileThread* file_thread, Sending sending) {
     note_changes();
 }
 
+/// Brings status() up to date, and logs what has changed.
 void Publisher::note_changes() {
     const auto report = [&](LogLevel level, std::string_view message) {
         run_hosts_code([&] { diagnostics_.report(level, message); });

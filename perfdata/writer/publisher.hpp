@@ -21,8 +21,9 @@
 
 namespace perfdata::detail {
 
-/// Runs the ticks of one region for one process, one at a time: on a thread of its own, and on request.
-/// That thread runs the host's callbacks, and leaves the file to a FileThread.
+/// Runs the ticks of one region. A tick calls the callbacks of the host, which is the program that uses the
+/// library, and copies the values to where readers find them. Ticks run on a thread of ours at each period,
+/// and on a thread of the host's when it asks; the threads take turns. Ours leaves the file to a FileThread.
 /// In the child of a fork its locks are in an unknown state, so there only is_inherited() may be called.
 class Publisher : public std::enable_shared_from_this<Publisher> {
 public:
@@ -84,7 +85,7 @@ private:
     std::condition_variable progress_;
     os::Alarm alarm_;
     os::MachineClock machine_clock_;
-    std::thread::id ticking_;
+    std::thread::id ticking_;  // the thread whose turn it is, if any
     bool in_hosts_code_ = false;
     bool tick_requested_ = false;
     std::uint64_t ticks_begun_ = 0;

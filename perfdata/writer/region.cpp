@@ -147,7 +147,8 @@ std::vector<std::shared_ptr<OpenRegion>> own_regions() {
     return own;
 }
 
-/// Also has `exit` remove the file of a Region that is never destroyed, such as one on the stack of `main`.
+/// Lists the region, and has `exit` remove the file of one that is never destroyed, such as one on the stack
+/// of `main`.
 void remember(const std::shared_ptr<OpenRegion>& region) {
     [[maybe_unused]] static const int registered = std::atexit([] {
         for (const auto& open : own_regions()) {

@@ -60,6 +60,7 @@ public:
     /// Gives a CounterCells origin its cells. Throws Error if the name is taken.
     Definition& add(std::string name, Units units, Variability variability, ValueOrigin origin);
 
+    /// Adds a callback that runs at the start of each tick.
     void add_preparation(std::function<void()> prepare);
 
     [[nodiscard]] static Registry& of(const NameSpace& names) noexcept { return *names.registry_; }

@@ -13,7 +13,7 @@ namespace perfdata::detail {
 /// The start of `text` that fits in `max_bytes`: up to its first NUL, and no half of a UTF-8 character.
 [[nodiscard]] std::string_view fit_text(std::string_view text, std::size_t max_bytes) noexcept;
 
-/// The private home of a string value. Neither function locks or allocates.
+/// Holds a string value in private memory. Only the constructor allocates, and nothing locks.
 class TextCell {
 public:
     using Buffer = std::array<Word, max_text_bytes / sizeof(Word) + 1>;

@@ -22,10 +22,12 @@ struct MonitorState;
 
 /// What a runtime can say of its own figures, so that readers do not take them for more than they are.
 enum class Caveat {
-    cpu_time_is_lower_bound = 0,  ///< Some GC work reaches no hook and no GC group.
-    allocation_is_lower_bound =
-        1,  ///< Some allocation does not reach Heap::add_allocated(), or does so late.
-    use_is_of_last_collection = 2,  ///< The spaces' use is reported only when a collection ends.
+    /// Some GC work reaches no hook and no GC group.
+    cpu_time_is_lower_bound = 0,
+    /// Some allocation does not reach Heap::add_allocated(), or does so late.
+    allocation_is_lower_bound = 1,
+    /// The spaces' use is reported only when a collection ends.
+    use_is_of_last_collection = 2,
 };
 
 /// Publishes `sun.gc.*` and `sun.threads.*` in a Region, for as long as that is open.

@@ -14,7 +14,8 @@ extern "C" {
 /* Marks a definition that serves only for inlining: it gives the caller's program no symbol. */
 #define PERFDATA_INLINE extern __inline__ __attribute__((__gnu_inline__))
 
-/* Where this thread's own cell lies from a counter's first, or zero while the thread has no lane. */
+/* A counter is the sum of several cells, one in each lane, and each thread takes a lane for itself. This is
+ * the distance from a counter's first cell to the calling thread's, or zero while the thread has no lane. */
 PERFDATA_EXPORT extern __thread size_t perfdata_detail_lane_offset __attribute__((tls_model("initial-exec")));
 
 /* Takes a lane for this thread if one is free, and adds to the cell that all threads share. */

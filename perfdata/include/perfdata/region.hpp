@@ -21,8 +21,8 @@ enum class LogLevel { info = 1, warning = 2 };
 
 /// How a Region is opened. The defaults suit most hosts.
 struct RegionOptions {
-    /// How often a thread of ours publishes: 1 ms to 1 hour. With zero there is no thread, and the host
-    /// calls Region::publish().
+    /// How often a thread of ours runs a tick, which copies the values to where readers find them: 1 ms to
+    /// 1 hour. With zero there is no thread, and the program calls Region::publish().
     std::chrono::milliseconds period{100};
 
     /// The size of the file, 4 KiB to 64 MiB, rounded up to pages. A number takes its name and 32 bytes.
