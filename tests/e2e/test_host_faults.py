@@ -196,6 +196,7 @@ def test_the_next_writer_clears_stale_files_by_hotspots_rules(tmp, hosts, spawn,
     assert {file.name for file in region_directory().iterdir()} == {str(live.pid), str(newest.pid), "4000000"}
 
 
+@pytest.mark.quiet
 def test_after_exec_the_new_program_replaces_the_file(tmp, hosts):
     host = hosts.start()
     collect_and_see(host, times=100)

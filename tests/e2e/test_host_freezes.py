@@ -3,6 +3,7 @@ import contextlib
 import os
 import random
 import time
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,7 @@ def test_the_same_freeze_does_stall_direct_stores(frozen, hosts):
     host = hosts.start(plain=True)
     assert host.ask("probe 1") == "probing"
     with frozen():
+        wait_until(lambda: ") D " in Path(f"/proc/{host.pid}/stat").read_text(), "a store to block")
         time.sleep(2)
     assert worst_waits(host)[0] > 1
 
@@ -82,7 +84,7 @@ def test_a_preloaded_program_starts_during_a_freeze_and_is_published_after_it(fr
     hosts = Hosts("libgc", spawn)
     with frozen():
         host = spawn(*hosts.command())
-        assert host.read_line(timeout=10) == "ready"
+        assert host.read_line() == "ready"
         count = int(host.ask("collect 3"))
     wait_until(lambda: published(region_file(host)) == count)
 
@@ -90,7 +92,7 @@ def test_a_preloaded_program_starts_during_a_freeze_and_is_published_after_it(fr
 def test_opening_a_region_gives_up_waiting_for_a_frozen_file_system(frozen, spawn):
     with frozen():
         host = spawn(*Hosts("api", spawn).command(), env={"HOST_SKIPS_PUBLISH": "1"})
-        assert host.read_line(timeout=10) == "ready"
+        assert host.read_line() == "ready"
     collect_and_see(host, region_file(host))
 
 

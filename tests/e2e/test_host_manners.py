@@ -57,7 +57,7 @@ def test_a_host_whose_name_starts_like_our_threads_goes_on_publishing_after_its_
     host = spawn(tmp_path / "perfdata")
     assert (host.read_line(), host.ask("pthread_exit")) == ("ready", "main has left")
     left_at = after_next_tick(host.pid)["sun.os.hrt.ticks"]
-    wait_until(lambda: published(host.pid, "sun.os.hrt.ticks") > left_at + 10**9, timeout=10)
+    wait_until(lambda: published(host.pid, "sun.os.hrt.ticks") > left_at + 10**9)
     host.stdin.close()
     assert host.wait(timeout=30) == 0
 
@@ -66,7 +66,7 @@ def test_a_host_whose_name_starts_like_our_threads_goes_on_publishing_after_its_
 def test_without_proc_the_process_still_ends_with_its_last_thread():
     skip_if_sanitized("a program needs /proc")
     hide_proc = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /proc && exec "$0"']
-    result = run(*hide_proc, workload("api_host"), input="pthread_exit\n", timeout=20,
+    result = run(*hide_proc, workload("api_host"), input="pthread_exit\n",
                  env={"LD_LIBRARY_PATH": str(BUILD)})
     assert "buffered until exit" in result.stdout
 
@@ -85,6 +85,7 @@ def test_an_idle_host_writes_its_file_about_once_a_second(hosts):
     assert writes <= (last["sun.os.hrt.ticks"] - first["sun.os.hrt.ticks"]) / 0.7e9
 
 
+@pytest.mark.quiet
 def test_exit_removes_the_file_of_a_region_that_is_never_destroyed(hosts):
     host = hosts.start()
     assert region_file(host).exists()

@@ -27,14 +27,21 @@ def test_the_jdks_tools_show_guile_live_and_their_cleaning_spares_it(spawn, vers
     jdk = jdks.jdk(version)
     process = start_guile(spawn)
     wait_until(lambda: (published(process.pid) or 0) > 5)
+    wait_until(lambda: published(process.pid, "sun.threads.cpu_time.gc_parallel_workers"))
     inode = region_file(process).stat().st_ino
 
     assert f"{process.pid} guile-3_0 --no-auto-compile" in run(jdk.tool("jps"), "-m").stdout
 
-    header, *lines = run(jdk.tool("jstat"), "-gcutil", "-t", process.pid, "500", "3").stdout.splitlines()
-    first, _, last = (dict(zip(header.split(), line.split())) for line in lines)
-    for column in ("Timestamp", "FGC", "FGCT"):
-        assert float(last[column]) > float(first[column])
+    jstat = spawn(jdk.tool("jstat"), "-gcutil", "-t", process.pid, "250", stderr=subprocess.DEVNULL)
+    header = jstat.read_line().split()
+    first = dict(zip(header, jstat.read_line().split()))
+
+    def risen_row():
+        row = dict(zip(header, jstat.read_line().split()))
+        return all(float(row[name]) > float(first[name]) for name in ("Timestamp", "FGC", "FGCT")) and row
+
+    last = wait_until(risen_row, "jstat's figures to rise")
+    jstat.terminate()
     assert 0 < float(last["O"]) <= 100
     assert last["YGC"] == "-"
 
@@ -124,21 +131,26 @@ def test_counters_go_rather_than_grow_old_when_a_program_takes_the_handler_slot(
     collect_and_see(host)
     host.ask("evict")
     host.ask("collect 7")
-    wait_until(lambda: published(host.pid) is None, timeout=10)
+    wait_until(lambda: published(host.pid) is None)
     assert host.ask("own-events") == "7"
 
 
 @pytest.mark.parametrize("markers", [1, 3])
 def test_the_unnamed_markers_of_libgc_8_0_are_found(libgc_hosts, markers):
     host = libgc_hosts.start(env={**with_libgc("8.0"), "GC_MARKERS": str(markers + 1)})
-    collect_and_see(host, times=200)
-    ours = after_next_tick(host.pid)
     tasks = [task for task in Path(f"/proc/{host.pid}/task").iterdir()
              if task.name != str(host.pid) and (task / "comm").read_text() == "libgc_host\n"]
-    kernel = sum(int((task / "schedstat").read_text().split()[0]) for task in tasks)
-    assert (ours["java.property.java.vm.version"][:3], len(tasks)) == ("8.0", markers)
-    assert ours.get("sun.threads.cpu_time.gc_parallel_workers") == kernel > 0
-    assert not ours.get("sun.gc.cpu_time_is_incomplete")
+    assert (published(host.pid, "java.property.java.vm.version")[:3], len(tasks)) == ("8.0", markers)
+    # A marker is recognised by what it sleeps on, and on a busy machine it takes a while to fall asleep.
+    wait_until(lambda: all(") S " in (task / "stat").read_text() for task in tasks), "the markers to sleep")
+    collect_and_see(host, times=200)
+
+    def shows_the_kernels_total():
+        kernel = sum(int((task / "schedstat").read_text().split()[0]) for task in tasks)
+        return published(host.pid, "sun.threads.cpu_time.gc_parallel_workers") == kernel > 0
+
+    wait_until(shows_the_kernels_total, "the markers' CPU time")
+    assert not counters(host.pid).get("sun.gc.cpu_time_is_incomplete")
 
 
 @pytest.mark.root
@@ -158,7 +170,7 @@ def test_the_capacity_follows_growth_between_collections(libgc_hosts):
         before = counters(host.pid)
         size = int(host.ask("grow 290"))
         assert size > before[OLD_SPACE + "capacity"] + (250 << 20)
-        wait_until(lambda: published(host.pid, OLD_SPACE + "capacity") == size, timeout=10)
+        wait_until(lambda: published(host.pid, OLD_SPACE + "capacity") == size)
         ours = counters(host.pid)
         assert (ours[COLLECTIONS], ours[OLD_SPACE + "used"]) == (count, before[OLD_SPACE + "used"])
         assert ours["sun.gc.used_is_as_of_last_collection"] == 1

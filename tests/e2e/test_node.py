@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from support.hosts import skip_if_sanitized
+from support.hosts import published, skip_if_sanitized
 from support.jdks import jdk
 from support.nodes import TYPESCRIPT, VERSIONS, find_node
 from support.paths import BUILD, PDSTAT, WORKLOADS
@@ -44,13 +44,10 @@ class Churned:
                         for isolate, kind, milliseconds in TRACED.findall(Path(output.name).read_text())]
         # The last collection is the main thread's.
         self.main_isolate = self.log[-1][0]
-        wait_until(lambda: self.published().get("sun.gc.pause.count", 0) >= len(self.logged(main_only=True)),
+        pauses = len(self.logged(main_only=True))
+        wait_until(lambda: (published(self.process.pid, "sun.gc.pause.count") or 0) >= pauses,
                    "the last collection to show")
-        self.counters = self.published()
-
-    def published(self):
-        result = pdstat("dump", "--json", self.process.pid, check=False)
-        return json.loads(result.stdout)["counters"] if result.returncode == 0 else {}
+        self.counters = counters(self.process.pid)
 
     def logged(self, full=None, main_only=False):
         return [seconds for isolate, is_full, seconds in self.log
@@ -207,7 +204,7 @@ def test_a_server_that_npm_starts_is_published_and_answers_as_without_us(spawn, 
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         answers = [opener.open(f"http://127.0.0.1:{port}/{size}").read() for size in range(0, 30_000, 1000)]
         if prefix:
-            wait_until(lambda: counters(pid).get("sun.gc.pause.count"), "the server's pauses")
+            wait_until(lambda: published(pid, "sun.gc.pause.count"), "the server's pauses")
             assert counters(pid)["sun.rt.script"] == f"{WORKLOADS}/server.js"
             assert counters(pid)["sun.gc.heap.maxCapacity"] < 300 << 20
         npm.stdin.close()

@@ -20,6 +20,9 @@ public:
         threads_.emplace_back([this](const std::stop_token& stop) { collect(stop); });
         threads_.emplace_back([this](const std::stop_token& stop) { mutate(stop, "gc_even"); });
         threads_.emplace_back([this](const std::stop_token& stop) { mutate(stop, "vm"); });
+    }
+
+    void start_adding_counters() {
         threads_.emplace_back([this](const std::stop_token& stop) { add_counters(stop); });
     }
 
@@ -97,19 +100,26 @@ bool nothing_fell(const Snapshot& snapshot, std::vector<std::int64_t>& earlier) 
 TEST_CASE("a million snapshots against busy writers are whole, add up and never fall" *
           doctest::test_suite("heavy")) {
     Monitored monitored{{.period = 1ms}};
-    const BusyWriters writers{monitored};
+    BusyWriters writers{monitored};
     const std::size_t entries_at_first = monitored.publish().size();
+    writers.start_adding_counters();
     std::vector<std::int64_t> earlier;
     int faulty = 0;
-    for (int taken = 0; taken < 1'000'000; ++taken) {
-        const Snapshot& snapshot = monitored.reader.sample();
-        faulty += is_whole(snapshot) && adds_up(snapshot) && nothing_fell(snapshot, earlier) ? 0 : 1;
-    }
+    const auto check_snapshots = [&](int count) {
+        for (int taken = 0; taken < count; ++taken) {
+            const Snapshot& snapshot = monitored.reader.sample();
+            faulty += is_whole(snapshot) && adds_up(snapshot) && nothing_fell(snapshot, earlier) ? 0 : 1;
+        }
+    };
+    check_snapshots(1'000'000);
+    // The checks go on until the writers too have had their share of the machine.
+    CHECK(eventually([&] {
+        check_snapshots(1000);
+        const Snapshot& last = monitored.reader.sample();
+        return last.size() > entries_at_first + 10 && number(last, "perfdata.generation") > 200 &&
+               number(last, "sun.gc.pause.count") > 1000;
+    }));
     CHECK(faulty == 0);
-    const Snapshot& last = monitored.reader.sample();
-    CHECK(last.size() > entries_at_first + 10);
-    CHECK(number(last, "perfdata.generation") > 200);
-    CHECK(number(last, "sun.gc.pause.count") > 1000);
 }
 
 TEST_CASE_FIXTURE(Monitored, "the pause total never falls for a thread that polls while others pause") {

@@ -42,7 +42,7 @@ TEST_CASE_FIXTURE(Monitored, "the process gets the figures that a reader gets") 
     CHECK(young.statistics().cpu_time == time_of(snapshot, "sun.gc.collector.0.cpu_time"));
 }
 
-TEST_CASE("in a pause of a second, a reader sees the total grow") {
+TEST_CASE("in a pause of a second, a reader sees the total grow" * doctest::test_suite("quiet")) {
     Monitored monitored{{}};
     const PauseScope pause{monitored.young, "Long"};
     int rises = 0;

@@ -26,7 +26,16 @@ struct Published {
     }
 
     perfdata::Region region;
-    perfdata::Reader reader = perfdata::Reader::open(region.status().path);
+    perfdata::Reader reader = open_file();
+
+private:
+    /// On a busy machine, opening a region may give up waiting for its thread to make the file.
+    [[nodiscard]] perfdata::Reader open_file() const {
+        if (region.status().placement == perfdata::Placement::none) {
+            region.publish();
+        }
+        return perfdata::Reader::open(region.status().path);
+    }
 };
 
 /// A number that must be there.

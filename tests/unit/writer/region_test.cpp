@@ -18,14 +18,23 @@ TEST_CASE("the file is private, named by the pid, and goes with the region") {
     fs::path path;
     {
         const Region region;
+        CHECK(eventually([&] { return region.status().ok(); }));
         const RegionStatus status = region.status();
-        CHECK(status.ok());
         CHECK(status.placement == Placement::file);
         path = status.path;
         CHECK(path.filename() == std::to_string(getpid()));
         CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
     }
-    CHECK_FALSE(fs::exists(path));
+    CHECK(eventually([&] { return !fs::exists(path); }));
+}
+
+TEST_CASE("opening waits for the file to be made, and closing for its removal" *
+          doctest::test_suite("quiet")) {
+    const Region region;
+    CHECK(region.status().ok());
+    CHECK(fs::exists(region.status().path));
+    region.close();
+    CHECK_FALSE(fs::exists(region.status().path));
 }
 
 TEST_CASE("options out of range are refused") {
@@ -77,7 +86,7 @@ TEST_CASE("values that do not fit keep counting, and both sides learn of it") {
 TEST_CASE_FIXTURE(Published, "a second region leaves the first one's file alone, and takes over after it") {
     region.constant("app.first", Units::none, 1);
     const Region second{{.period = 1ms}};
-    CHECK(second.status().placement == Placement::memory);
+    CHECK(eventually([&] { return second.status().placement == Placement::memory; }));
     CHECK(second.status().problem.find("locked") != std::string::npos);
     CHECK(publish().integer("app.first") == 1);
     region.close();
