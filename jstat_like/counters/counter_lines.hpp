@@ -5,16 +5,10 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "jstat_like/common/json.hpp"
 
 namespace pdstat {
-
-/// Every entry, and those that the JDK makes up from the prologue, in ascending order of name.
-[[nodiscard]] std::vector<perfdata::Entry> sorted_counters(const perfdata::Snapshot& snapshot);
-
-void sort_by_name(std::vector<perfdata::Entry>& counters);
 
 /// A line of `name=123` or `name="text"` for each, followed by its attributes if `verbose`.
 [[nodiscard]] std::string counter_lines(std::span<const perfdata::Entry> counters, bool verbose);

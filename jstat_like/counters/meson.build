@@ -1,4 +1,4 @@
-pdstat_sources += files('counter_lines.cpp')
+pdstat_sources += files('counter_lines.cpp', 'sorted_counters.cpp')
 subdir('jstat')
 subdir('dump')
 subdir('save')

@@ -1,6 +1,6 @@
 #include "jstat_like/sources/program.hpp"
 
-#include "jstat_like/counters/counter_lines.hpp"
+#include "jstat_like/counters/sorted_counters.hpp"
 #include "jstat_like/sources/kernel/cgroup_names.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
@@ -23,7 +23,7 @@ std::string telemetry_name(pid_t pid) {
 
 std::vector<RawCounter> list_raw_counters(const perfdata::Snapshot& region) {
     std::vector<RawCounter> counters;
-    for (const perfdata::Entry& entry : sorted_counters(region)) {
+    for (const perfdata::Entry& entry : SortedCounters{region}.all()) {
         counters.push_back({std::string{entry.name},
                             entry.is_text() ? std::string{entry.text} : std::to_string(entry.integer),
                             entry.is_text()});

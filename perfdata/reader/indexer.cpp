@@ -8,12 +8,18 @@
 #include <utility>
 
 #include "perfdata/format/names.hpp"
+#include "perfdata/os/populate.hpp"
 #include "perfdata/reader/decode.hpp"
 
 namespace perfdata::reader {
 namespace {
 
 using format::EntryHeader;
+
+/// A bucket is zero if it is free. Otherwise these bits hold a position plus one, and the others hold a tag
+/// from the name's hash, so that a search passes most other names without fetching them from memory.
+constexpr std::uint32_t position_bits = (1U << 22U) - 1;
+static_assert(format::max_region_bytes / sizeof(EntryHeader) < position_bits);
 
 [[noreturn]] void throw_damaged(std::size_t offset, std::string_view cause) {
     throw Error{Errc::bad_region, fmt::format("damaged at offset {}: {}; take a new copy", offset, cause)};
@@ -167,18 +173,28 @@ void Indexer::check_frequency(const Snapshot& snapshot) {
     }
 }
 
-std::optional<std::size_t> Indexer::bucket_of(const Snapshot& snapshot, std::string_view name) noexcept {
+std::optional<std::size_t> Indexer::position_of(const Snapshot& snapshot, std::string_view name) noexcept {
+    const auto place = place_of(snapshot, name);
+    if (!place || snapshot.buckets_[place->bucket] == 0) {
+        return std::nullopt;
+    }
+    return (snapshot.buckets_[place->bucket] & position_bits) - 1;
+}
+
+std::optional<Indexer::Place> Indexer::place_of(const Snapshot& snapshot, std::string_view name) noexcept {
     // The table is at most half full, so only names chosen to collide come near this many steps.
     constexpr std::size_t most_steps = 256;
     const std::size_t hash = std::hash<std::string_view>{}(name);
+    const std::uint32_t tag = static_cast<std::uint32_t>(hash) & ~position_bits;
+    const auto holds_name = [&](std::uint32_t content) {
+        const Snapshot::Slot& slot = snapshot.slots_[(content & position_bits) - 1];
+        return std::string_view{&snapshot.bytes_[slot.name_at], slot.name_bytes} == name;
+    };
     for (std::size_t step = 0; step < std::min(most_steps, snapshot.buckets_.size()); ++step) {
         const std::size_t bucket = (hash + step) & (snapshot.buckets_.size() - 1);
-        if (snapshot.buckets_[bucket] == 0) {
-            return bucket;
-        }
-        const Snapshot::Slot& slot = snapshot.slots_[snapshot.buckets_[bucket] - 1];
-        if (std::string_view{&snapshot.bytes_[slot.name_at], slot.name_bytes} == name) {
-            return bucket;
+        if (const std::uint32_t content = snapshot.buckets_[bucket];
+            content == 0 || ((content & ~position_bits) == tag && holds_name(content))) {
+            return Place{.bucket = bucket, .tag = tag};
         }
     }
     return std::nullopt;
@@ -188,26 +204,28 @@ void Indexer::reserve(Snapshot& snapshot, std::size_t entries) {
     if (2 * entries <= snapshot.buckets_.size()) {
         return;
     }
-    snapshot.slots_.reserve(entries);
-    snapshot.buckets_.assign(std::bit_ceil(2 * entries), 0);
+    const std::size_t buckets = std::bit_ceil(2 * entries);
+    os::reserve_and_populate(snapshot.slots_, entries);
+    os::reserve_and_populate(snapshot.buckets_, buckets);
+    snapshot.buckets_.assign(buckets, 0);
     for (std::uint32_t position = 0; position < snapshot.size(); ++position) {
-        if (const auto bucket = bucket_of(snapshot, snapshot[position].name)) {
-            snapshot.buckets_[*bucket] = position + 1;
+        if (const auto place = place_of(snapshot, snapshot[position].name)) {
+            snapshot.buckets_[place->bucket] = place->tag | (position + 1);
         }
     }
 }
 
 void Indexer::insert(Snapshot& snapshot, const Snapshot::Slot& slot) {
     reserve(snapshot, snapshot.size() + 1);
-    const auto bucket = bucket_of(snapshot, {&snapshot.bytes_[slot.name_at], slot.name_bytes});
-    if (!bucket) {
+    const auto place = place_of(snapshot, {&snapshot.bytes_[slot.name_at], slot.name_bytes});
+    if (!place) {
         throw_damaged(slot.name_at, "too many names have one hash");
     }
-    if (std::uint32_t& taken = snapshot.buckets_[*bucket]; taken != 0) {
-        snapshot.slots_[taken - 1] = slot;
+    if (std::uint32_t& taken = snapshot.buckets_[place->bucket]; taken != 0) {
+        snapshot.slots_[(taken & position_bits) - 1] = slot;
     } else {
         snapshot.slots_.push_back(slot);
-        taken = static_cast<std::uint32_t>(snapshot.size());
+        taken = place->tag | static_cast<std::uint32_t>(snapshot.size());
     }
 }
 

@@ -5,6 +5,7 @@
 #include <perfdata/snapshot.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -32,18 +33,27 @@ public:
     /// Empties the index, keeping the bytes.
     void reset(Snapshot& snapshot) noexcept;
 
-    /// The bucket that holds `name`, or else the free one where it belongs. Nothing if too many collide.
-    [[nodiscard]] static std::optional<std::size_t> bucket_of(const Snapshot& snapshot,
-                                                              std::string_view name) noexcept;
+    /// See Snapshot::position().
+    [[nodiscard]] static std::optional<std::size_t> position_of(const Snapshot& snapshot,
+                                                                std::string_view name) noexcept;
 
 private:
+    /// Where a name is in the hash table, or else the free bucket where it belongs.
+    struct Place {
+        std::size_t bucket;
+        std::uint32_t tag;  // the bits of the name's hash that its bucket keeps
+    };
+
+    /// Nothing if too many names collide.
+    [[nodiscard]] static std::optional<Place> place_of(const Snapshot& snapshot,
+                                                       std::string_view name) noexcept;
     static void reserve(Snapshot& snapshot, std::size_t entries);
     static void insert(Snapshot& snapshot, const Snapshot::Slot& slot);
     static void check_frequency(const Snapshot& snapshot);
     [[nodiscard]] std::size_t hash_of_last(const Snapshot& snapshot) const noexcept;
 
     std::size_t walked_ = 0;  // entries, duplicates included
-    // The header and name of the last entry, by which a region that was overwritten is told.
+    // The last entry's header and name. If their hash changes, the region has been overwritten.
     std::size_t last_at_ = 0, last_bytes_ = 0, last_hash_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "perfdata/format/names.hpp"
+#include "perfdata/os/populate.hpp"
 #include "perfdata/os/text.hpp"
 #include "perfdata/proc/process.hpp"
 #include "perfdata/reader/backoff.hpp"
@@ -179,7 +180,9 @@ void Sampler::copy(const RegionRange& range, const Limits& limits) {
 
 void Sampler::read_start(const RegionRange& range, std::size_t bytes) {
     std::vector<char>& buffer = snapshot_.bytes_;
-    buffer.resize(std::min(std::max(bytes, sizeof(format::Prologue)), snapshot_.capacity_));
+    const std::size_t size = std::min(std::max(bytes, sizeof(format::Prologue)), snapshot_.capacity_);
+    os::reserve_and_populate(buffer, size);
+    buffer.resize(size);
     if (const std::size_t length = read_at(range, 0, buffer); length < buffer.size()) {
         buffer.resize(length);
         snapshot_.capacity_ = length;

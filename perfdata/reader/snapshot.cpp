@@ -34,11 +34,7 @@ Entry Snapshot::operator[](std::size_t position) const noexcept {
 }
 
 std::optional<std::size_t> Snapshot::position(std::string_view name) const noexcept {
-    const auto bucket = reader::Indexer::bucket_of(*this, name);
-    if (!bucket || buckets_[*bucket] == 0) {
-        return std::nullopt;
-    }
-    return buckets_[*bucket] - 1;
+    return reader::Indexer::position_of(*this, name);
 }
 
 std::optional<Entry> Snapshot::find(std::string_view name) const noexcept {

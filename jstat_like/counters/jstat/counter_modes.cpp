@@ -7,6 +7,7 @@
 #include "jstat_like/counters/counter_lines.hpp"
 #include "jstat_like/counters/jstat/name_pattern.hpp"
 #include "jstat_like/counters/jstat/rows.hpp"
+#include "jstat_like/counters/sorted_counters.hpp"
 #include "jstat_like/sources/region_stream.hpp"
 #include "jstat_like/sources/target_word.hpp"
 #include "perfdata/reader/prologue_entries.hpp"
@@ -18,7 +19,7 @@ using perfdata::Entry;
 using perfdata::Snapshot;
 
 std::vector<Entry> select(const Snapshot& snapshot, const Arguments& arguments, const NamePattern& pattern) {
-    std::vector<Entry> counters = sorted_counters(snapshot);
+    std::vector<Entry> counters = SortedCounters{snapshot}.all();
     std::erase_if(counters, [&](const Entry& entry) {
         return (!entry.supported && !arguments.show_unsupported) || !pattern.matches(entry.name);
     });

@@ -114,7 +114,7 @@ private:
 
     std::vector<char> bytes_;
     std::vector<Slot> slots_;
-    std::vector<std::uint32_t> buckets_;  // an open-addressed table of positions plus one
+    std::vector<std::uint32_t> buckets_;  // an open-addressed hash table from names to positions
     std::size_t indexed_bytes_ = 0;
     std::size_t capacity_ = 0;
     std::uint64_t layout_ = 0;
