@@ -124,6 +124,10 @@ std::chrono::nanoseconds since_1970(std::chrono::nanoseconds since_boot) noexcep
 bool exists(pid_t id) noexcept { return id > 0 && ::getsid(id) >= 0; }
 
 pid_t process_of(pid_t id) {
+    // Only a process has a clock under its id, and asking for that is far cheaper than reading `status`.
+    if (clockid_t clock = 0; ::clock_getcpuclockid(id, &clock) == 0) {
+        return id;
+    }
     return os::parse_integer<pid_t>(read_status_line(id, "\nTgid:\t")).value_or(id);
 }
 

@@ -30,11 +30,16 @@ Formula Formula::join(Formula left, Kind operation, const Formula& right) {
     return left;
 }
 
+void Formula::look_up(const perfdata::Snapshot& snapshot) noexcept {
+    for (Step& step : steps_) {
+        step.position = step.kind == Kind::counter ? snapshot.position(step.name) : std::nullopt;
+    }
+}
+
 Value Formula::evaluate(const perfdata::Snapshot& snapshot) const {
-    if (const Step& first = steps_.front(); steps_.size() == 1 && first.kind == Kind::counter) {
-        if (const auto text = snapshot.text(first.name)) {
-            return *text;
-        }
+    if (const auto position = steps_.front().position; position && steps_.size() == 1) {
+        const perfdata::Entry entry = snapshot[*position];
+        return entry.is_text() ? Value{entry.text} : Value{static_cast<double>(entry.integer)};
     }
     std::vector<double> stack;
     stack.reserve(steps_.size());
@@ -55,8 +60,11 @@ double Formula::operand(const Step& step, const perfdata::Snapshot& snapshot) {
         const auto now = std::chrono::system_clock::now().time_since_epoch();
         return static_cast<double>(std::chrono::floor<std::chrono::milliseconds>(now).count());
     }
-    const auto value = step.kind == Kind::counter ? snapshot.integer(step.name) : std::nullopt;
-    return value ? static_cast<double>(*value) : step.number;
+    if (!step.position) {
+        return step.number;
+    }
+    const perfdata::Entry entry = snapshot[*step.position];
+    return entry.is_text() ? step.number : static_cast<double>(entry.integer);
 }
 
 double Formula::apply(Kind operation, double left, double right) {

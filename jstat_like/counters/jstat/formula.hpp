@@ -3,7 +3,9 @@
 
 #include <perfdata/snapshot.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -40,15 +42,19 @@ public:
     /// This formula, with zero in place of any counter that is missing.
     [[nodiscard]] Formula with_zero_for_missing() const;
 
-    /// Text only if the formula is one string counter.
+    /// Finds the counters. Call it before evaluate(), and again whenever the snapshot's entries have changed.
+    void look_up(const perfdata::Snapshot& snapshot) noexcept;
+
+    /// The result is text only if the formula is one string counter.
     [[nodiscard]] Value evaluate(const perfdata::Snapshot& snapshot) const;
 
 private:
     enum class Kind : std::uint8_t { number, counter, now, add, subtract, multiply, divide };
     struct Step {
         Kind kind;
-        double number = 0;  // of a counter: its value when missing
+        double number = 0;  // for a counter, the value that stands in when it is missing
         std::string_view name{};
+        std::optional<std::size_t> position{};
     };
 
     explicit Formula(const Step& step) : steps_{step} {}

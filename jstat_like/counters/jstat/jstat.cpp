@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "jstat_like/common/entry_watch.hpp"
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/counters/jstat/columns.hpp"
 #include "jstat_like/counters/jstat/counter_modes.hpp"
@@ -117,6 +118,7 @@ void print_table(const Arguments& arguments, CalledAs called_as) {
     catalogue.warn_of_mistake(arguments.option);
     std::optional<Rows> rows;
     std::vector<Cell> cells;
+    EntryWatch entries;
     RegionStream region{resolve_target(arguments.vmid)};
     region.play(arguments.schedule, [&](const perfdata::Snapshot& snapshot) {
         if (!rows) {
@@ -125,6 +127,11 @@ void print_table(const Arguments& arguments, CalledAs called_as) {
                 columns = chosen_columns(catalogue, arguments, Edition::jdk8);
             }
             rows.emplace(rows_of(arguments, columns));
+        }
+        if (entries.changed(snapshot)) {
+            for (Column& column : columns) {
+                column.formula.look_up(snapshot);
+            }
         }
         cells.clear();
         for (const Column& column : columns) {

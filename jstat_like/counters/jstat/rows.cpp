@@ -99,7 +99,9 @@ std::string Rows::text_header() const {
 }
 
 std::string Rows::text_row(std::span<const Cell> cells) const {
+    constexpr std::size_t usual_cell = 12;
     std::string line;
+    line.reserve(cells.size() * usual_cell);
     for (std::size_t at = 0; at < cells.size(); ++at) {
         std::string text = cells[at].kind == Cell::Kind::unknown ? "-" : cells[at].text;
         if (cells[at].kind == Cell::Kind::text) {
