@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.row import Row
+from benchmarks.row import Row, either
 from support import jdks, regions
 from support.jvms import idle
 from support.paths import BUILD, BUILT_WORKLOADS, PDSTAT
@@ -47,19 +47,25 @@ def alone(job: str, ours: Command, runs: int = 20) -> Row:
     return Row(job, we.milliseconds, "ms", note=f"{we.mebibytes:.1f} MiB")
 
 
-def polling(spawn: Spawn, pid: int) -> Row:
-    """Counts only after the first rows, so without either's start-up."""
+def row_cost(spawn: Spawn, *command: object) -> float:
+    """The microseconds of CPU for each line of a program that prints one a second, without its start-up."""
     samples = 10
-    times = []
-    for tool in (PDSTAT, jdks.jdk().tool("jstat")):
-        with spawn(tool, "-gcutil", pid, "1s") as poller:
-            for _ in range(4):
-                poller.read_line()
-            before = cpu_seconds(poller.pid)
-            for _ in range(samples):
-                poller.read_line()
-            times.append((cpu_seconds(poller.pid) - before) * 1e6 / samples)
-    return Row("CPU for a row of -gcutil PID 1s", times[0], "µs", f"jstat {jdks.jdk().version}", times[1], 40)
+    with spawn(*command) as poller:
+        for _ in range(4):
+            poller.read_line()
+        before = cpu_seconds(poller.pid)
+        for _ in range(samples):
+            poller.read_line()
+        return (cpu_seconds(poller.pid) - before) * 1e6 / samples
+
+
+def polling(spawn: Spawn, pid: int) -> list[Row]:
+    ours = row_cost(spawn, PDSTAT, "-gcutil", pid, "1s")
+    theirs = row_cost(spawn, jdks.jdk().tool("jstat"), "-gcutil", pid, "1s")
+    floor = row_cost(spawn, HELPERS / "sleep_and_print")
+    job = "CPU for a row of -gcutil PID 1s"
+    return either(Row(job, ours, "µs", f"jstat {jdks.jdk().version}", theirs, 40),
+                  Row(job, ours, "µs", "a program that only sleeps and prints", floor, 1 / 1.5))
 
 
 def one_jvm() -> Iterator[Row]:
@@ -72,7 +78,7 @@ def one_jvm() -> Iterator[Row]:
         yield Row("pdstat -gcutil PID", ours.milliseconds, "ms", "an empty static program",
                   empty.milliseconds, 1 / 1.75)
         yield Row("pdstat -gcutil PID, peak memory", ours.mebibytes, "MiB", "the budget", 3, 1)
-        yield polling(spawn, jvm.pid)
+        yield from polling(spawn, jvm.pid)
         yield versus("pdstat -snap PID", ["-snap", jvm.pid], "jstat", ["-snap", jvm.pid])
         yield versus("pdstat dump PID", ["dump", jvm.pid], "jcmd", [jvm.pid, "PerfCounter.print"])
         yield alone("pdstat cpu PID", ["cpu", jvm.pid])

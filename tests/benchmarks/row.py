@@ -1,5 +1,5 @@
 """One line of the benchmark table."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,13 @@ class Row:
 
     def met(self) -> bool:
         return self.target is None or (self.theirs is not None and self.theirs >= self.ours * self.target)
+
+
+def either(first: Row, second: Row) -> list[Row]:
+    """Two rows that share one target, which is met if either is. It stays on the row that decides it."""
+    if second.met() and not first.met():
+        return [replace(first, target=None), replace(second, note=f"or {figure(first.target or 0)}x above")]
+    return [replace(first, note=f"or {figure(second.target or 0)}x below"), replace(second, target=None)]
 
 
 def figure(value: float) -> str:
