@@ -103,6 +103,7 @@ def test_a_counter_that_appears_late_fills_its_column(spawn):
     assert raw.read_line() == "1 7"
 
 
+@pytest.mark.quiet
 def test_rows_stay_on_their_grid_after_a_delay(spawn, tmp_path):
     started_in_1970 = saved(tmp_path, {"sun.rt.createVmBeginTime": 0})
     sampler = sample(spawn, "-timestamp", "--csv", started_in_1970, "0.5s", 8)

@@ -146,7 +146,7 @@ TEST_CASE_FIXTURE(Sampled, "a tick that never ends is waited for only once") {
     CHECK(sample().freshness() == Freshness::torn);
     limits.patience = 24h;
     CHECK(sample().freshness() == Freshness::torn);
-    store(published(4, 100ms, 0s));
+    store(published(4, 1h, 0s));
     CHECK(sample().freshness() == Freshness::current);
 }
 
