@@ -10,6 +10,7 @@
 #include <optional>
 
 #include "jstat_like/common/schedule.hpp"
+#include "perfdata/os/text.hpp"
 
 namespace pdstat {
 namespace {
@@ -70,11 +71,7 @@ private:
                         word_)};
     }
 
-    bool take(std::string_view prefix) {
-        const bool found = rest_.starts_with(prefix);
-        rest_.remove_prefix(found ? prefix.size() : 0);
-        return found;
-    }
+    bool take(std::string_view prefix) { return perfdata::os::take_prefix(rest_, prefix); }
 
     /// A number of so many digits, and no more than `most`.
     std::int64_t take_number(std::size_t fewest_digits, std::size_t most_digits, std::int64_t most) {

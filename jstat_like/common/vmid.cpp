@@ -12,14 +12,10 @@
 namespace pdstat {
 namespace {
 
+using perfdata::os::take_prefix;
+
 [[noreturn]] void refuse(std::string_view word, std::string_view reason) {
     throw perfdata::Error{perfdata::Errc::invalid_argument, fmt::format("{}: {}", word, reason)};
-}
-
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-    const bool found = text.starts_with(prefix);
-    text.remove_prefix(found ? prefix.size() : 0);
-    return found;
 }
 
 /// `rest` follows `file:` in `word`.

@@ -19,8 +19,7 @@ inline constexpr const char* target_help =
 /// A pid or a path.
 using Vmid = std::variant<pid_t, std::string>;
 
-/// Whether ssh will take the word for a machine, as in `web1` or `me@10.0.0.7`, and no shell for anything
-/// else.
+/// Whether the word is a machine for ssh, such as `web1` or `me@10.0.0.7`, and is safe to pass to a shell.
 [[nodiscard]] bool is_host_name(std::string_view word);
 
 /// The refusal of a word that names another machine, as `4242@web1` does.

@@ -51,7 +51,7 @@ struct Loop {
     }
 };
 
-/// False at the limit of threads, which a JVM that leaks them may well have reached for us.
+/// False if the limit of threads has been reached, as it may be when the same user's JVM leaks them.
 bool add_worker(const std::shared_ptr<Loop>& loop, std::vector<std::thread>& workers) try {
     const perfdata::os::SignalsBlocked blocked;
     workers.emplace_back([loop] { loop->work(); });
@@ -60,7 +60,7 @@ bool add_worker(const std::shared_ptr<Loop>& loop, std::vector<std::thread>& wor
     return false;
 }
 
-/// Among how many threads to share that many steps. A thread costs as much to start as several do to run.
+/// How many threads should share `count` steps. Starting a thread costs as much as running several steps.
 std::size_t threads_for(std::size_t count) {
     const std::size_t useful = std::min<std::size_t>(count / 48, 4);
     return useful <= 1 ? 1 : std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, useful);
@@ -100,7 +100,8 @@ private:
         ::timerfd_settime(timer_.get(), 0, &setting, nullptr);
     }
 
-    /// A blocked thread uses no CPU. Time is counted in looks, so that none passes while we are stopped too.
+    /// A blocked thread uses no CPU, so this looks at the reader's CPU clock on each expiry of the timer. It
+    /// counts looks and not wall time, so that stopping the whole program does not pass for a hang.
     void watch(clockid_t reader_clock) {
         std::optional<std::chrono::nanoseconds> used;
         std::chrono::nanoseconds blocked{};

@@ -30,7 +30,7 @@ std::string main_or_name(const Sample& sample) {
     return sample.launch ? sample.launch->main.value_or(sample.description.name) : sample.description.name;
 }
 
-/// Those whose name is the word, or else those whose name holds it.
+/// The processes whose name is the word, or else those whose name contains it.
 std::vector<Candidate> named_processes(const Frame& frame, std::string_view word) {
     std::vector<Candidate> whole;
     std::vector<Candidate> partial;
@@ -47,7 +47,7 @@ std::vector<Candidate> named_processes(const Frame& frame, std::string_view word
     return whole.empty() ? partial : whole;
 }
 
-/// Adds a sample for each process that hangs but tells its names through its memory.
+/// Adds a sample for each process whose file system hangs, if its names can be read from its memory.
 void add_names_of_hanging(Frame& frame) {
     const auto samples = std::make_shared<std::vector<std::optional<Sample>>>(frame.skipped.size());
     const auto read_names = [samples, skipped = frame.skipped](std::size_t at) {
@@ -69,7 +69,8 @@ void add_names_of_hanging(Frame& frame) {
     }
 }
 
-/// A process that cannot be read does not tell its name. One that hangs may have any.
+/// Whether the word may name a process that could not be read. Only its command line can tell, and that is
+/// not read if the process hangs.
 bool may_be_named(const Skipped& skipped, std::string_view word) {
     if (skipped.reason == SkipReason::hanging) {
         return true;

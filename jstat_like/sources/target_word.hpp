@@ -1,4 +1,4 @@
-// The one meaning of TARGET.
+// What the word TARGET means, which is the same for every command.
 #pragma once
 
 #include <perfdata/reader.hpp>
@@ -25,7 +25,7 @@ enum class NameMatch : std::uint8_t { none, part, whole };
 /// What a message about a process's end goes on to say of an OOM kill.
 [[nodiscard]] std::string_view oom_remark(std::optional<bool> oom_killed);
 
-/// How a message names it.
+/// How a message names the target.
 [[nodiscard]] std::string message_name(const Vmid& target);
 
 }  // namespace pdstat

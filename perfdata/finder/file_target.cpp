@@ -54,7 +54,7 @@ const Snapshot& FileTarget::sample() {
 const Snapshot& FileTarget::try_sample() {
     struct stat status{};
     ::fstat(file_.get(), &status);
-    // Our writer replaces a file that it has lost.
+    // If the file has been deleted, this library's writer makes a new one at the same path.
     if (const auto successor =
             live_ && status.st_nlink == 0 ? os::pin(path_.c_str(), O_NOFOLLOW) : std::nullopt) {
         if (os::Descriptor file =

@@ -20,7 +20,8 @@ namespace {
 using proc::Mapping;
 using proc::MappingKind;
 
-/// Worst first. A writer that is moving its region has two for a moment, and the better is the new one.
+/// What a region is mapped from, worst first. A writer that is moving its region has two for a moment, and
+/// the better is the new one.
 enum class Backing : std::uint8_t { none, deleted_file, memfd, file };
 
 Backing backing_of(const Mapping& mapping, pid_t pid) {
@@ -45,7 +46,7 @@ bool is_mapped_file(const os::Pinned& pinned, const Mapping& mapping) {
     if (pinned.status.st_ino != mapping.inode) {
         return false;
     }
-    // These two report one device for a mapping and another for its file.
+    // Overlayfs and Btrfs report one device for a mapping and another for its file.
     struct statfs system{};
     return pinned.status.st_dev == mapping.device ||
            (::fstatfs(pinned.handle.get(), &system) == 0 &&
@@ -63,7 +64,8 @@ std::optional<Access> open_at_path(const View& view, const Mapping& mapping, con
     return same ? Access::open(*ours, path) : std::nullopt;
 }
 
-/// `path` is the mapping's, which is not the process's own name for the file if it has changed its root.
+/// Tries the mapping's `path`, and then the usual place below /tmp. They differ if the process has changed
+/// its root.
 std::optional<Access> open_by_name(const View& view, const Mapping& mapping, const std::string& path) {
     auto access = open_at_path(view, mapping, path);
     const std::string usual = std::string{format::temp_directory}.append("/").append(region_file(path));

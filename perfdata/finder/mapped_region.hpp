@@ -1,4 +1,4 @@
-// The way from a process's mappings to its region.
+// Finds a process's region through its mappings.
 #pragma once
 
 #include <sys/types.h>
@@ -18,6 +18,7 @@ struct View {
     pid_t thread;
 };
 
+/// How a region may be opened.
 enum class Reach : std::uint8_t {
     any_way,
     through_memory,  ///< It needs the right to trace, and asks nothing of the process's file systems.

@@ -11,7 +11,7 @@
 
 namespace perfdata::finder {
 
-/// Another process's memory. Any address may be unreadable, and any byte a lie.
+/// Another process's memory. Any address may be unreadable, and no byte can be trusted.
 class Memory {
 public:
     /// Fills the buffer from an address as far as it can, and returns how far that is.

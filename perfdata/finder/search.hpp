@@ -1,4 +1,4 @@
-// From a process to its region.
+// Finds a process's region, trying each way in turn.
 #pragma once
 
 #include <sys/types.h>

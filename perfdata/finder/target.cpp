@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The file of a JVM that has gone on to run another program.
+/// The file was written by a JVM whose process has since begun to run another program.
 class LeftBehind : public Error {
 public:
     LeftBehind()
@@ -23,7 +23,8 @@ public:
 
 Error program_changed() { return {Errc::no_region, "it has just begun to run another program"}; }
 
-/// An `exec` ends every thread but one, so a JVM lives only as long as threads from the time of its start do.
+/// Whether the JVM that wrote the file still runs. An `exec` ends every thread but one, so it does only if a
+/// second thread is as old as the JVM.
 bool has_threads_of_jvm(pid_t pid, std::chrono::milliseconds initialised_since_1970, const Access& access) {
     // The file's time counts too, since it is the later one if the JVM was restored or the clock was set.
     struct stat file{};
@@ -83,7 +84,8 @@ std::chrono::nanoseconds Target::patience_with(const Error& error) const {
     if (state_ == State::lost || error.code() == Errc::limit_exceeded) {
         return 0ms;
     }
-    // A new program is in turn no JVM, a JVM without a file, and the owner of an empty file.
+    // While a JVM starts, it looks first like no JVM, then like one without a file, and then its file is
+    // empty.
     if (state_ == State::awaited || dynamic_cast<const reader::NotReady*>(&error) != nullptr) {
         return limits_.start_up;
     }
@@ -102,7 +104,7 @@ void Target::read_region() {
     }
     copy_region();
     const auto is_closed = [this] { return snapshot().integer(names::last_tick) == 0; };
-    // A region that stands still may have been left for another.
+    // If the region is no longer updated, its writer may have moved to a new one.
     if ((is_closed() || snapshot().freshness() != Freshness::current) && relocate()) {
         copy_region();
     }
@@ -180,7 +182,7 @@ void Target::check_process() {
     if (!stat || stat->start_time != stat_.start_time) {
         throw Error{Errc::no_such_process, "the process has ended"};
     }
-    // The image goes out of sight when the main thread ends, though the program stays.
+    // The kernel shows no image once the main thread has ended, although the program is still the same.
     if (!stat->exiting && stat->image != kernel_image_) {
         kernel_image_ = stat->image;
         await_new_program();
@@ -190,7 +192,8 @@ void Target::check_process() {
     stat_ = *stat;
 }
 
-/// The kernel shows no `exec` of a process that we may not trace, so the latest copy must tell of one.
+/// Detects an `exec` from the region's own counters. The kernel shows none for a process that we may not
+/// trace.
 void Target::check_untraceable_program(const Access& access) {
     const std::chrono::milliseconds initialised{snapshot().integer(names::init_done_time).value_or(0)};
     if (initialised > 0ms && !has_threads_of_jvm(pid_, initialised, access)) {

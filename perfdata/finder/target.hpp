@@ -15,7 +15,7 @@
 
 namespace perfdata::finder {
 
-/// Keeps to one process, whatever becomes of its pid, and finds its region again when that moves.
+/// Samples one process, and never a later one with the same pid. It finds the region again if that moves.
 /// The messages of its errors do not name the process.
 ///
 /// A program has `Limits::start_up` in which to publish, counted from the start of its process, or from the
@@ -32,7 +32,8 @@ public:
     void close() noexcept;
 
     [[nodiscard]] pid_t pid() const noexcept { return pid_; }
-    /// As of the end of the latest sample. Its `image` changes with the program even if we may not trace it.
+    /// The process's state at the end of the latest sample. Its `image` changes with the program even if we
+    /// may not trace the process.
     [[nodiscard]] const proc::Stat& stat() const noexcept { return stat_; }
     /// The latest sample.
     [[nodiscard]] const Snapshot& snapshot() const noexcept { return sampler_.snapshot(); }
@@ -45,7 +46,7 @@ private:
         disturbed,  // an attempt has just failed, which the writer may be about to put right
         lost,       // we have given up on it once, and do not wait for it again
     };
-    /// Ours rebuilds a damaged file.
+    /// Who writes the region. This library's writer rebuilds a damaged file, so it is worth waiting for.
     enum class Writer : std::uint8_t { other, ours };
 
     template <typename Attempt>

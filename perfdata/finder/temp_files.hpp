@@ -1,4 +1,4 @@
-// The way to a region when a process's mappings may not be read: from our own /tmp to the process.
+// Finds a region by its file's name in our own /tmp, for a process whose mappings we may not read.
 #pragma once
 
 #include <sys/types.h>

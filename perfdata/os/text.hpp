@@ -24,6 +24,13 @@ template <std::integral Integer>
     return taken;
 }
 
+/// Takes `prefix` off the front of `rest`. False if `rest` does not start with it.
+constexpr bool take_prefix(std::string_view& rest, std::string_view prefix) noexcept {
+    const bool found = rest.starts_with(prefix);
+    rest.remove_prefix(found ? prefix.size() : 0);
+    return found;
+}
+
 /// What an `errno` value means.
 [[nodiscard]] std::string describe_error(int error_number);
 

@@ -44,7 +44,7 @@ struct Stat {
 /// Reads the main thread's file, since the process's own costs a walk over all its threads.
 [[nodiscard]] std::optional<Stat> read_stat(pid_t pid) noexcept;
 
-/// For reading again and again. It never speaks of a later process with the same pid.
+/// Opens the file for repeated reads. It never describes a later process with the same pid.
 [[nodiscard]] os::Descriptor open_stat(pid_t pid) noexcept;
 [[nodiscard]] std::optional<Stat> read_stat(const os::Descriptor& file) noexcept;
 

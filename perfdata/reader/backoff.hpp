@@ -26,9 +26,6 @@ public:
         return true;
     }
 
-    /// Whether wait() has been called.
-    [[nodiscard]] bool has_waited() const noexcept { return waits_ > 0; }
-
 private:
     std::chrono::steady_clock::time_point began_;
     int waits_ = 0;

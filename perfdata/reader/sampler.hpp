@@ -27,8 +27,8 @@ struct RegionRange {
 /// What one sample may cost.
 struct Limits {
     std::size_t bytes = format::max_region_bytes;  ///< A region with more in use is refused.
-    std::chrono::milliseconds patience{2000};      ///< With a writer in the middle of a change.
-    std::chrono::milliseconds start_up{5000};      ///< With a region that is not yet marked as ready.
+    std::chrono::milliseconds patience{2000};      ///< How long to wait for a writer to finish a change.
+    std::chrono::milliseconds start_up{5000};      ///< How long to wait for a region to be marked as ready.
 };
 
 /// Throws Error if a region of that size is too large to read.
@@ -38,6 +38,9 @@ void check_capacity(std::uint64_t capacity);
 [[nodiscard]] bool is_mid_tick(const Snapshot& snapshot) noexcept;
 
 /// Refreshes one Snapshot, parsing only the entries that are new.
+///
+/// This library's writer updates all values in one step, a tick. Its generation counter is odd during a tick,
+/// so a copy is consistent if the generation was the same even number before and after it.
 class Sampler {
 public:
     /// Throws Error, whose message does not name the file or process, and leaves the snapshot without

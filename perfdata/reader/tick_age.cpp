@@ -24,8 +24,9 @@ bool TickAge::is_overdue(const Snapshot& snapshot, Clock::time_point began, Cloc
     const Nanoseconds allowed = 3 * period + 1s;
 
     Nanoseconds age = now - last_tick - skew_;
-    // A tick that the previous copy lacked cannot lie in the future, nor be much older than that copy. A
-    // file system that thaws does deliver one such tick, so on the shared clock it takes two in a row.
+    // A new tick cannot lie in the future, nor be much older than the previous copy. If it seems to, the
+    // clocks differ. A frozen file system can delay one tick that much, so on the monotonic clock we conclude
+    // this only from the second new tick in a row.
     const std::int64_t generation = snapshot.integer(names::generation).value_or(0);
     const bool is_new = previous_ && previous_->generation != generation;
     if (is_new &&
