@@ -16,8 +16,7 @@ namespace perfdata::detail {
 /// One thread group: its CPU time, and the collectors that it works for. No function locks or allocates.
 ///
 /// Its time is that of its members and visitors, less that of its absentees. A visitor is a thread that
-/// counts here only while it is inside a scope. An absentee is a member whose time a scope is sending
-/// elsewhere.
+/// counts here only while it is inside a scope. An absentee is a member whose time a scope sends elsewhere.
 class CpuGroupState {
 public:
     explicit CpuGroupState(std::string_view last_name, std::span<CpuAccount> visitors = {});

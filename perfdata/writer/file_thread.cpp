@@ -8,8 +8,7 @@
 namespace perfdata::detail {
 namespace {
 
-/// A sandbox may force the thread to share the host's descriptors. The host is unlikely to reuse so high a
-/// number.
+/// A sandbox may force the thread to share the host's descriptors. Few hosts reuse so high a number.
 constexpr int high_descriptor = 1000;
 
 }  // namespace

@@ -147,8 +147,7 @@ std::vector<std::shared_ptr<OpenRegion>> own_regions() {
     return own;
 }
 
-/// Lists the region, and has `exit` remove the file of one that is never destroyed, such as one on the stack
-/// of `main`.
+/// Lists the region, so that `exit` removes its file even if it is never destroyed.
 void remember(const std::shared_ptr<OpenRegion>& region) {
     [[maybe_unused]] static const int registered = std::atexit([] {
         for (const auto& open : own_regions()) {
