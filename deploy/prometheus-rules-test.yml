@@ -117,6 +117,22 @@ tests:
               summary: The live set of leak (7) takes 62% of its heap, and keeps growing
               description: It is on course to fill the heap. Take two heap dumps some minutes apart, and compare them.
 
+  - name: a leak with a reading every 15 minutes alerts in time, but not a cache that fills in an old process
+    interval: 1m
+    input_series:
+      - series: 'jvm_memory_live_bytes{pid="7",service_name="leak"}'
+        values: 35x14 40x14 45x14 50x14 55x14 60x14 65x14 70x14 75x14
+      - {series: 'jvm_memory_max_bytes{pid="7",service_name="leak",area="heap"}', values: 100x134}
+      - {series: 'jvm_memory_live_bytes{pid="8",service_name="cache"}', values: 30x59 50+10x3 80x70}
+      - {series: 'jvm_memory_max_bytes{pid="8",service_name="cache",area="heap"}', values: 100x134}
+    promql_expr_test:
+      - expr: count by (service_name) (ALERTS{alertstate="firing"})
+        eval_time: 95m
+        exp_samples: [{labels: '{service_name="leak"}', value: 1}]
+      - expr: count by (service_name) (max_over_time(ALERTS{alertstate="firing"}[3h]))
+        eval_time: 134m
+        exp_samples: [{labels: '{service_name="leak"}', value: 1}]
+
   - name: a slow leak alerts hours ahead
     interval: 4m
     input_series:

@@ -77,7 +77,7 @@ groups:
           summary: "{{ $labels.service_name }} ({{ $labels.pid }}) does little but collect, and its heap stays {{ $value | humanizePercentage }} full"
           description: Collections free almost nothing. Take a heap dump, then restart it with a larger heap.
       # Two rises make three rising readings. They must add up to more than the garbage that G1's readings
-      # hold. The last line asks for new heights, which a cache stops reaching once it has filled.
+      # hold. The last line asks for a new height every 5 minutes, which a cache stops reaching once it is full.
       - alert: LiveSetFillingHeap
         expr: >
           process:live_set:ratio > 0.5
@@ -92,6 +92,19 @@ groups:
         annotations: &leak
           summary: "The live set of {{ $labels.service_name }} ({{ $labels.pid }}) takes {{ $value | humanizePercentage }} of its heap, and keeps growing"
           description: It is on course to fill the heap. Take two heap dumps some minutes apart, and compare them.
+      # The same for a process that collects its whole heap, and so gives a reading, only every 5 to 25 minutes.
+      - alert: LiveSetFillingHeap
+        expr: >
+          process:live_set:ratio > 0.5
+          and changes(process:live_set:ratio[3h]) - resets(process:live_set:ratio[3h]) >= 2
+          and process:live_set:ratio - min_over_time(process:live_set:ratio[3h]) > 0.1
+          and predict_linear(process:live_set:ratio[3h], 8 * 3600) > 1
+          and min_over_time(process:live_set:ratio[5m]) > max_over_time(process:live_set:ratio[150m] offset 30m)
+        for: 30m
+        labels:
+          severity: warning
+          within: 8h
+        annotations: *leak
       # The same for a leak so slow that ten minutes do not show it.
       - alert: LiveSetFillingHeap
         expr: >
