@@ -9,7 +9,8 @@
 namespace pdstat::dotnet {
 namespace {
 
-/// Copying this much costs less than another piece. It is under a page, so all of it is mapped.
+/// Cells that are no further apart are copied as one range, which costs less than two. A gap is shorter than
+/// a page, so all of it is mapped.
 constexpr std::uint64_t widest_gap = 1024;
 constexpr int most_attempts = 4;
 
@@ -71,7 +72,15 @@ const GcRecord& GcState::last_blocking() const {
     return later_of(records[ephemeral], records[full_blocking]);
 }
 const GcRecord& GcState::last_full() const { return later_of(last_background(), records[full_blocking]); }
-const GcRecord& GcState::last() const { return background_ended_last ? last_background() : last_blocking(); }
+
+/// A background collection sets `background_ended_last` a moment before it stops running, and
+/// last_background() is then still the one before it. That one may have turned into a blocking collection and
+/// left its record unwritten, so it counts only if no blocking collection is known to have ended after it.
+const GcRecord& GcState::last() const {
+    const bool is_superseded = records[full_blocking].number >= last_background().number ||
+                               (background_is_running && last_blocking().number > newest_background().number);
+    return background_ended_last && !is_superseded ? last_background() : last_blocking();
+}
 
 bool GcState::has_unrecorded_collection() const {
     return std::cmp_greater(counts[0], later_of(last_blocking(), newest_background()).number);
@@ -172,7 +181,8 @@ GcState GcStateReader::interpret(std::span<const char> copy) const {
                         .collection_end = Microseconds{number(at.clocks->collection_end)},
                         .collector_start = Microseconds{number(at.clocks->collector_start)}};
     }
-    // Collections have their numbers, and a background one its own count, before the generations count them.
+    // A collection gets its number, and a background one is counted, just before the generations' counts
+    // rise. So the checks allow those to be a little ahead.
     require_sense(std::ranges::is_sorted(state.counts, std::greater{}) &&
                   state.background_count <= state.counts[2] + 1);
     for (std::size_t kind = 0; kind < record_count; ++kind) {

@@ -171,6 +171,33 @@ TEST_CASE("the pause total of .NET never falls or overshoots, and no size is hal
     });
 }
 
+TEST_CASE("sizes do not go back to an older record while a background collection is ending") {
+    using namespace pdstat::dotnet;
+    GcState state{.counts = {5, 4, 4},
+                  .background_count = 2,
+                  .background_is_running = true,
+                  .background_ended_last = true};
+    const auto record = [&](RecordKind kind, std::uint64_t number, std::uint64_t heap_size) {
+        state.records.at(kind).number = number;
+        state.records.at(kind).heap_size = heap_size;
+    };
+    const auto heap_after = [&] { return pdstat::value_of(GcTotals{}.memory(state).heap.used_after_gc); };
+    record(first_background, 5, 500);
+    record(full_blocking, 3, 300);
+    record(second_background, 3, 0);  // it was begun in the background, and done as a blocking one
+    CHECK(heap_after() == 300);
+
+    record(second_background, 4, 400);
+    CHECK(heap_after() == 400);
+
+    state.counts[0] = 6;
+    record(ephemeral, 6, 600);
+    CHECK(heap_after() == 600);
+
+    state.background_is_running = false;
+    CHECK(heap_after() == 500);
+}
+
 TEST_CASE("the pause total of .NET holds a blocking pause in progress, or else is a lower bound") {
     ModelCollector collector;
     collector.collect(2);
