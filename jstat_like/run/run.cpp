@@ -67,7 +67,8 @@ void add_preload(const std::string& library) {
     ::setenv("LD_PRELOAD", list.c_str(), 1);
 }
 
-/// The preload asks AddressSanitizer to bear with it, but a program may have defaults of its own.
+/// AddressSanitizer refuses to start after another preloaded library. The preload's default options allow it,
+/// but a program's own defaults would override those.
 void allow_preload_before_sanitizer() {
     const char* present = std::getenv("ASAN_OPTIONS");
     ::setenv("ASAN_OPTIONS",

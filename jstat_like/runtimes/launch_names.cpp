@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <utility>
 
 #include "perfdata/os/safe_open.hpp"
 #include "perfdata/proc/process.hpp"
@@ -80,11 +81,16 @@ void split_command(const Counters& counters, std::string_view main, Launch& laun
     launch.arguments = command.substr(std::min(main.size() + 1, command.size()));
 }
 
+std::string executable_path(pid_t pid) {
+    const std::string path = link_target(pid, "exe");
+    return path.ends_with(" (deleted)") ? path.substr(0, path.rfind(' ')) : path;
+}
+
 std::string program_path(pid_t pid, std::span<const std::string> command_line) {
     const std::string_view first = command_line.empty() ? ""sv : command_line.front();
     const std::size_t title_at = first.find_first_of(" \t\n:=");
-    // The path of the executable has no arguments in it, however it is spelt.
-    if (title_at == std::string_view::npos || link_target(pid, "exe") == absolute_path(pid, first)) {
+    // A word that leads to the executable is no title, even if it holds a space.
+    if (title_at == std::string_view::npos || executable_path(pid) == absolute_path(pid, first)) {
         return std::string{first};
     }
     return std::string{first.substr(0, title_at)};
@@ -96,12 +102,12 @@ std::string absolute_path(pid_t pid, std::string_view path) {
 }
 
 std::string script_name(pid_t pid, std::span<const std::string> arguments) {
-    // Each of the first kind loads a file that is not the script. After one of the second, there is no
-    // script.
+    // The value of these options is not the script, although it may be a file.
     constexpr std::array take_a_value{"-l"sv,       "-L"sv,          "-r"sv,         "-I"sv,
                                       "-C"sv,       "-cp"sv,         "-x"sv,         "--require"sv,
                                       "--import"sv, "--loader"sv,    "--env-file"sv, "--main"sv,
                                       "--conf"sv,   "--classpath"sv, "--config"sv};
+    // After one of these there is no script.
     constexpr std::array give_code{"-c"sv, "-m"sv, "-p"sv, "--eval"sv, "-"sv};
     bool is_value = false;
     bool may_be_value = false;

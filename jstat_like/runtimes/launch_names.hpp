@@ -1,5 +1,5 @@
-// Names from the way in which a process was started. None of them holds an argument that is not a file's
-// name.
+// Names a process by how it was started. Arguments may be secrets, so one goes into a name only if it names a
+// file.
 #pragma once
 
 #include <sys/types.h>
@@ -22,8 +22,11 @@ void read_launch_counters(const Counters& counters, Launch& launch);
 /// Takes `main` for the start of the region's command, and the rest for the arguments.
 void split_command(const Counters& counters, std::string_view main, Launch& launch);
 
-/// The path of the program that a process runs, by the first word of its command line. A process may make
-/// that a title, with its arguments in it; only the title's first word is then given.
+/// The file that the process runs, even if it has been deleted. Empty if we may not know.
+[[nodiscard]] std::string executable_path(pid_t pid);
+
+/// The path of the program that a process runs, by the first word of its command line. A process may replace
+/// that word by a title that holds its arguments, and only the title's first word is then given.
 [[nodiscard]] std::string program_path(pid_t pid, std::span<const std::string> command_line);
 
 /// Where a path that the process might use leads, as the process sees it.

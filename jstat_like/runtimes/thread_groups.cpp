@@ -13,10 +13,13 @@ namespace {
 namespace proc = perfdata::proc;
 namespace group_names = perfdata::names::group;
 
-// Longer than a new thread waits for a CPU, even in a throttled cgroup.
+/// How long after its first sight a thread's name is read again.
 constexpr std::chrono::milliseconds time_to_take_a_name{250};
 
-// More than any runtime starts. It bounds what an application's thread names can cost.
+/// For how long a doubtful name keeps being read. A busy machine can keep a new thread waiting for seconds.
+constexpr std::chrono::seconds longest_doubt{10};
+
+/// More than any runtime starts. It bounds what an application's thread names can cost.
 constexpr std::size_t most_members = 2048;
 
 constexpr std::size_t index_of(ThreadGroup group) { return static_cast<std::size_t>(group); }
@@ -42,22 +45,29 @@ void ThreadGroupMeter::admit_newcomers(const Look& look) {
         newcomers_.push_back({id, look.time});
     }
     std::erase_if(newcomers_, [&](const Newcomer& newcomer) {
-        const bool settled = look.time - newcomer.first_seen >= time_to_take_a_name;
-        if (!settled && newcomer.first_seen != look.time) {
+        const auto age = look.time - newcomer.first_seen;
+        if (age < time_to_take_a_name && newcomer.first_seen != look.time) {
             return false;
         }
         proc::ThreadNameBuffer buffer;
         const auto name = proc::thread_name(look.tasks, newcomer.id, buffer);
-        if (name) {
-            classify(newcomer.id, *name);
+        if (!name) {
+            return true;
         }
-        return settled || !name;
+        classify(newcomer.id, *name);
+        return age >= longest_doubt || (age >= time_to_take_a_name && !is_doubtful(newcomer.id, *name));
     });
+}
+
+/// A thread that has a name of the runtime's and was refused its role may still have its creator's name, or
+/// may have run before the worker that precedes it in their numbering.
+bool ThreadGroupMeter::is_doubtful(pid_t id, std::string_view name) const {
+    return role_of_(name, {}) && std::ranges::count(members_, id, &Member::id) == 0;
 }
 
 void ThreadGroupMeter::classify(pid_t id, std::string_view name) {
     const auto member = std::ranges::find(members_, id, &Member::id);
-    // Most threads are the application's, with a name that would have no role at any place.
+    // Most threads are the application's, and their names never have a role.
     if (member != members_.end() ? member->name == name : !role_of_(name, {})) {
         return;
     }
@@ -79,7 +89,7 @@ void ThreadGroupMeter::classify(pid_t id, std::string_view name) {
 void ThreadGroupMeter::read_clocks(int tasks) {
     std::erase_if(members_, [&](Member& member) {
         const auto time = proc::thread_cpu_time(tasks, member.id);
-        if (!time || *time < member.counted) {  // gone, and in the second case its id is another's
+        if (!time || *time < member.counted) {  // it has ended, and another may have its id
             return true;
         }
         totals_.at(index_of(member.role.group)) += *time - std::exchange(member.counted, *time);

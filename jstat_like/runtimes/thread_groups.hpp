@@ -49,7 +49,7 @@ struct ThreadRole {
 };
 
 /// The role of a thread of this name, or nothing for an application's thread. `older_threads` are the names
-/// of the older threads that have a role, oldest first. Without those, any name that can have a role has one.
+/// of the older threads that have a role, oldest first. With none, it tells whether the name can have a role.
 using RoleOf = std::function<std::optional<ThreadRole>(std::string_view name,
                                                        std::span<const std::string_view> older_threads)>;
 
@@ -84,6 +84,7 @@ private:
 
     void admit_newcomers(const Look& look);
     void classify(pid_t id, std::string_view name);
+    [[nodiscard]] bool is_doubtful(pid_t id, std::string_view name) const;
     void read_clocks(int tasks);
 
     RoleOf role_of_;

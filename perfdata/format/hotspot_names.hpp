@@ -10,6 +10,7 @@ inline constexpr std::string_view java_version = "java.property.java.version";
 inline constexpr std::string_view class_path = "java.property.java.class.path";
 inline constexpr std::string_view init_done_time = "sun.rt.vmInitDoneTime";  // milliseconds since 1970
 inline constexpr std::string_view policy_name = "sun.gc.policy.name";
+inline constexpr std::string_view most_compiler_threads = "sun.ci.threads";
 
 // Safepoints, whether or not they are the collector's.
 inline constexpr std::string_view safepoints = "sun.rt.safepoints";

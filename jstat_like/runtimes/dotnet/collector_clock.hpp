@@ -11,7 +11,7 @@
 
 namespace pdstat::dotnet {
 
-/// It is the monotonic clock, which a time namespace may shift.
+/// The collector uses the monotonic clock, which the process's time namespace may shift against ours.
 class CollectorClock {
 public:
     explicit CollectorClock(pid_t pid);

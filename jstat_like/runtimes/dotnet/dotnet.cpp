@@ -1,11 +1,9 @@
 #include "jstat_like/runtimes/dotnet/dotnet.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <thread>
 #include <utility>
 
@@ -15,6 +13,8 @@
 #include "jstat_like/runtimes/dotnet/pause_log.hpp"
 #include "jstat_like/runtimes/dotnet/runtime_module.hpp"
 #include "jstat_like/runtimes/dotnet/runtime_threads.hpp"
+#include "jstat_like/runtimes/follow_pace.hpp"
+#include "jstat_like/runtimes/launch_names.hpp"
 #include "jstat_like/runtimes/unsupported.hpp"
 #include "perfdata/finder/elf_symbols.hpp"
 #include "perfdata/format/names.hpp"
@@ -25,7 +25,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The first that keeps a pause total, and the first whose collector we do not know.
+/// The first version that keeps a pause total, and the first whose collector we do not know.
 constexpr Version oldest_version{6, 0, 25}, too_new_version{11, 0, 0};
 /// An application can rename the finalizer thread, so a process of this age is read even without one.
 constexpr auto longest_start = 10s;
@@ -37,13 +37,6 @@ constexpr auto shortest_follow_period = 2500us;
 
 std::string text_of(const Version& version) {
     return fmt::format("{}.{}.{}", version.major, version.minor, version.patch);
-}
-
-std::string executable_path(pid_t pid) {
-    std::array<char, PATH_MAX> buffer{};
-    const ssize_t length = ::readlink(perfdata::proc::Path{pid, "exe"}.c_str(), buffer.data(), buffer.size());
-    const std::string_view path{buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))};
-    return std::string{path.ends_with(" (deleted)") ? path.substr(0, path.rfind(' ')) : path};
 }
 
 /// False if the process has no memory left, as when it is ending. Throws Untraceable.
@@ -115,7 +108,7 @@ private:
         return threads_.has_finalizer || reader_;
     }
 
-    /// Sizes need a whole record, so they are worth a short wait.
+    /// Waits briefly while the collector is writing its record of a collection, which has the sizes.
     std::optional<GcState> read_whole_state(const Look& look) {
         std::optional<GcState> state = read_state(look, wanted_.memory);
         for (int waits = 0;
@@ -178,8 +171,8 @@ private:
             }
         }
         if (!is_server && sample.stops.paused && sample.cpu.process) {
-            // The thread that asked for memory collects, so no clock holds that time. It fills one CPU at
-            // most.
+            // Workstation GC collects on the application thread that asked for memory, so no thread's clock
+            // shows that work apart. It takes no longer than the pauses, nor than the process has used.
             const Seconds paused =
                 sample.stops.paused->value - std::exchange(paused_before_, sample.stops.paused->value);
             const Seconds used = *sample.cpu.process - std::exchange(used_before_, *sample.cpu.process);

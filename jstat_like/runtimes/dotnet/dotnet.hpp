@@ -7,7 +7,7 @@
 
 namespace pdstat::dotnet {
 
-/// A Recogniser.
+/// The Recogniser of a process that runs CoreCLR.
 [[nodiscard]] std::unique_ptr<Runtime> recognise(const Look& look, const Wanted& wanted);
 
 }  // namespace pdstat::dotnet

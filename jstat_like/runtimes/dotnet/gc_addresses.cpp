@@ -33,20 +33,20 @@ enum Output : std::uint8_t {
 };
 enum class Asked : std::uint8_t { any, ephemeral, full_blocking, background };
 
-/// The heap object is among the first 60.
+/// How many globals are searched. The heap object is among the first 60.
 constexpr std::uint64_t most_globals = 200;
 /// A module's methods lie this close to its tables of them.
 constexpr std::uint64_t largest_module = std::uint64_t{256} << 20;
-/// A value that a cell is supposed to have, to see whether it comes out.
+/// A getter is interpreted as if a cell held this value, to see whether it returns that cell.
 constexpr std::uint64_t marker = 0x1234'5679;
 constexpr std::uint64_t ticks_per_microsecond = 10;
 
-/// Each output has a word, but the last two are arrays.
+/// Where GetMemoryInfo is told to write an output. Each takes a word, but for the last two, which are arrays.
 constexpr std::uint64_t output_address(std::uint64_t output) {
     return Scratch::outputs + output * 8 + (output == pauses_output ? sizeof(GcRecord::pools) : 0);
 }
 
-/// What a getter gives if it does not have the behaviour that we know.
+/// Thrown when a getter does not behave as we know it to.
 struct Unfamiliar {};
 
 template <typename Value>
@@ -65,7 +65,8 @@ void expect(bool condition) {
 
 using Supposed = std::vector<CellValue>;
 
-/// Asks an object's getters where they read. Any answer is checked by supposing another value there.
+/// Learns the addresses of the collector's variables by interpreting an object's getters and noting what they
+/// read. Each address is confirmed by interpreting the getter again as if another value were there.
 class HeapObject {
 public:
     HeapObject(Interpreter& interpreter, std::uint64_t address)
@@ -216,8 +217,10 @@ private:
         throw Unfamiliar{};
     }
 
-    /// Asked about a background collection, the getter first reads whether one is running and whose turn it
-    /// is. It reports from the other record while one runs. Only the turn can be made to select a third.
+    /// Background collections use two records in turn. Asked about them, the getter first reads two
+    /// variables: whether one is running, and which record it uses. While one runs, it reports from the other
+    /// record. The variables come in either order. They are told apart by supposing 2, which selects the
+    /// second record only in the variable that is a flag.
     void find_records(GcAddresses& found) const {
         found.records[ephemeral] = find_record(Asked::ephemeral);
         found.records[full_blocking] = find_record(Asked::full_blocking);

@@ -18,7 +18,7 @@ bool has_mixed_record(const GcState& state, const GcState& before) {
     return state.background_is_running && state.background_count - seen_whole > 2;
 }
 
-/// Of a background collection that is running.
+/// Whether the background collection that is running has finished the first of its two pauses.
 bool is_past_first_pause(const GcState& state) {
     return !state.is_suspended || state.has_unrecorded_collection() ||
            state.last_blocking().number > state.newest_background().number + 1;
@@ -29,9 +29,9 @@ std::int64_t blocking_pauses(const GcState& state) {
     return std::max(static_cast<std::int64_t>(recorded), state.counts[0] - 1) - state.background_count;
 }
 
-/// The pauses whose own lengths are still in the records. A background collection's record is not cleared
-/// when it starts, so its second pause shows by changing. Each blocking collection within it overwrites its
-/// first.
+/// The new pauses whose own lengths are still in the records. A background collection's record keeps its old
+/// contents when it starts, so its second pause counts as new once that length changes. The length of its
+/// first pause is not used, since each blocking collection that runs meanwhile overwrites it.
 std::multimap<std::uint64_t, Pause> recorded_pauses(const GcState& state, const GcState& before) {
     std::multimap<std::uint64_t, Pause> pauses;
     Microseconds unexplained = state.pause_total - before.pause_total;
@@ -85,7 +85,8 @@ std::int64_t PauseLog::observe(const GcState& state, WallTime wall_time, std::op
         noted_older_ = state.counts[1];
     }
 
-    // The time of the end is kept only of the latest collection, and tells of a pause only if that blocked.
+    // The collector keeps only the time at which its latest collection ended. That is the end of a pause only
+    // if the collection was a blocking one.
     const bool has_end = state.clocks && now && !state.background_is_running &&
                          !state.background_ended_last && !state.has_unrecorded_collection();
     const WallTime end = has_end ? wall_time - (*now - state.clocks->collection_end) : wall_time;

@@ -33,8 +33,11 @@ private:
 
     std::optional<GcState> before_;
     PauseQueue queue_;
-    std::int64_t pauses_of_running_ = 0;  // that the latest background collection has finished
-    std::int64_t noted_older_ = -1;  // the count of generation 1, when all its collections had been noted
+    /// How many of its two pauses the latest background collection has finished.
+    std::int64_t pauses_of_running_ = 0;
+    /// Generation 1's count when all its collections had last been noted. While the count stays there, every
+    /// missed pause is generation 0's.
+    std::int64_t noted_older_ = -1;
 };
 
 }  // namespace pdstat::dotnet

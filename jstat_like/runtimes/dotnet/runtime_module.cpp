@@ -53,7 +53,7 @@ std::optional<Mapping> find_runtime_code(pid_t pid, Maps& maps) {
     return entry ? maps.next(MappingKind::executable, *entry) : std::nullopt;
 }
 
-/// The last comes first, since the variables follow the tables that only the loader writes.
+/// The module's writable segments, the last one first: the variables follow the tables that the loader fills.
 std::vector<Elf64_Phdr> data_segments(const perfdata::finder::Memory& memory, std::uint64_t module) {
     const auto header = memory.get<Elf64_Ehdr>(module).value_or(Elf64_Ehdr{});
     std::vector<Elf64_Phdr> segments;

@@ -47,7 +47,7 @@ std::vector<Bytes> read_thread_counts(const ProcessMemory& process, const VmFiel
     if (!buffer_at || !total_at || !start_at || !top_at) {
         return {};
     }
-    // One copy of the fields, which are neighbours, is all but a reading of one moment.
+    // The fields are neighbours, so one copy reads them at almost the same moment.
     const Address last = std::max({*total_at - *buffer_at, *start_at, *top_at});
     if (last > most_bytes) {
         return {};
@@ -100,8 +100,8 @@ std::optional<Allocation> ThreadAllocation::read(const ProcessMemory& process, c
     for (std::size_t at = 0; at < counts.size(); ++at) {
         const auto known = counted_.find(threads[at]);
         Bytes before = known != counted_.end() ? known->second : 0;
-        // A count dips by one buffer while that is replaced. One that has halved is a new thread's, at an old
-        // address.
+        // A count dips a little while the thread replaces its buffer. If it has halved, it belongs to a new
+        // thread that has the address of one that ended.
         before = some_have_ended && counts[at] < before / 2 ? 0 : before;
         counted[threads[at]] = std::max(counts[at], before);
         total.value =
@@ -120,12 +120,12 @@ void BufferAllocation::update(const Counters& counters, const StopClocks& clocks
     for (const std::string_view name : perfdata::names::buffers_wasted) {
         period[1] += counters.size(name).value_or(0);
     }
-    // The counters are set as a pause begins, and keep their values if nothing was allocated since the one
-    // before. Two periods can be alike too, so a young collection that a full eden set off counts in any
-    // case.
-    const bool eden_was_full = ended.latest == young_collector && !ended.pauses.back().cause.empty() &&
-                               (ended.pauses.back().cause == "Allocation Failure" ||
-                                ended.pauses.back().cause == "G1 Evacuation Pause");
+    // Each pause sets the counters to what was allocated since the pause before, or leaves them alone if
+    // nothing was. So equal values usually mean that the period has been counted. After a collection that a
+    // full eden set off, they are new all the same.
+    const bool eden_was_full =
+        ended.latest == young_collector && (ended.pauses.back().cause == "Allocation Failure" ||
+                                            ended.pauses.back().cause == "G1 Evacuation Pause");
     if (clocks.pause_began() || !look.uptime || period[0] == 0 ||
         (period == counted_period_ && !eden_was_full)) {
         return;

@@ -56,4 +56,9 @@ Jvm identify_jvm(const Counters& counters) {
             .gc = found != signatures.end() ? found->traits : GcTraits{}};
 }
 
+bool has_fresh_heap_counters(const Counters& counters, const Jvm& jvm) {
+    // The thread that samples the heap also publishes the uptime.
+    return jvm.has(GcFamily::g1) || counters.amount(names::uptime);
+}
+
 }  // namespace pdstat::hotspot

@@ -31,9 +31,16 @@ struct Jvm {
     GcTraits gc{};
 
     [[nodiscard]] bool has(GcFamily family) const { return gc.family == family; }
+
+    /// Whether `full_collector` also counts the pauses of concurrent cycles, as in CMS on JDK 8.
+    [[nodiscard]] bool counts_cycles_as_full() const { return gc.name == "CMS" && version <= 8; }
 };
 
-/// Judges by the counters that the JVM has made.
+/// Tells the version and the collector from the counters. A JVM that is starting may not show them yet.
 [[nodiscard]] Jvm identify_jvm(const Counters& counters);
+
+/// Whether the counters of the heap's use move between collections. G1 updates them itself. For Serial,
+/// Parallel and CMS a thread samples them, up to JDK 24.
+[[nodiscard]] bool has_fresh_heap_counters(const Counters& counters, const Jvm& jvm);
 
 }  // namespace pdstat::hotspot

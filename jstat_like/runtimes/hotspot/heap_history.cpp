@@ -18,9 +18,13 @@ bool empties_eden_in_pauses(const Jvm& jvm) {
            jvm.has(GcFamily::g1);
 }
 
-/// CMS on JDK 8 counts the pauses of its cycles with its full collections.
 bool is_full_collection(const Jvm& jvm, CollectorIndex index) {
-    return index == full_collector && (jvm.gc.name != "CMS" || jvm.version > 8);
+    return index == full_collector && !jvm.counts_cycles_as_full();
+}
+
+/// How many markings G1 has finished. Each has two pauses, of which the first, the remark, finishes it.
+std::int64_t count_remarks(const StopClocks& clocks) {
+    return (clocks.collectors[cycle_collector].value_or(CollectorTimes{}).finished + 1) / 2;
 }
 
 Bytes used_in(const Counters& counters, const names::AreaNames& space) {
@@ -39,12 +43,11 @@ MaybeFigure<Bytes> in_use_after(const Counters& counters, const Jvm& jvm, const 
         old->used + used_in(counters, names::survivor0) + used_in(counters, names::survivor1);
     const Bytes all = outside_eden + used_in(counters, names::eden);
     const bool is_g1 = jvm.has(GcFamily::g1);
-    // Without the JVM's sampler, which went with its clock, nothing but a collection moves these counters.
-    if (!is_g1 && !counters.amount(names::uptime)) {
+    if (!has_fresh_heap_counters(counters, jvm)) {
         return Figure{all};
     }
-    // Eden has been filling since. It was empty, unless the pause was part of a cycle or the survivors did
-    // not fit.
+    // Eden has been filling since the pause, so its counter is left out. The pause left it empty, unless that
+    // was part of a concurrent cycle or the survivors did not fit into the old generation.
     const bool overflows = !is_g1 && index == full_collector && old->max && old->used >= *old->max / 100 * 98;
     if (overflows || (index != young_collector && !is_full_collection(jvm, index))) {
         return Figure{all, Bound::upper};
@@ -89,7 +92,7 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
     const auto in_use = ended.latest ? in_use_after(counters, jvm, clocks, *ended.latest) : std::nullopt;
     if (in_use && ended.latest) {
         take_collection(jvm, clocks, *ended.latest, *in_use);
-        // A young collection has followed a full one, and has added what it found alive.
+        // The sizes after a full collection were missed. The young one that followed has only added to them.
         if (ended.counts[full_collector] > 0 && ended.latest == young_collector &&
             is_full_collection(jvm, full_collector)) {
             take_live({in_use->value, Bound::upper});
@@ -101,10 +104,9 @@ MaybeFigure<Bytes> HeapHistory::update(const Counters& counters, const Jvm& jvm,
 void HeapHistory::begin(const Counters& counters, const Jvm& jvm, const StopClocks& clocks) {
     const CollectorTimes young = clocks.collectors[young_collector].value_or(CollectorTimes{});
     const CollectorTimes full = clocks.collectors[full_collector].value_or(CollectorTimes{});
-    const std::int64_t cycle_pauses = clocks.collectors[cycle_collector].value_or(CollectorTimes{}).finished;
-    remarks_ = (cycle_pauses + 1) / 2;
+    remarks_ = count_remarks(clocks);
     // Until the old generation has been collected, all that was promoted is still in it.
-    const bool is_complete = full.finished == 0 && cycle_pauses == 0;
+    const bool is_complete = full.finished == 0 && remarks_ == 0;
     promoted_ = {is_complete && young.finished > 0 ? used_in(counters, names::old_space) : 0,
                  is_complete ? Bound::estimate : Bound::lower};
     const CollectorIndex latest = full.last_exit > young.last_exit ? full_collector : young_collector;
@@ -125,9 +127,9 @@ void HeapHistory::take_collection(const Jvm& jvm, const StopClocks& clocks, Coll
     if (!jvm.has(GcFamily::g1)) {
         return;
     }
-    // G1 frees the garbage that a marking found in the collections that follow it. Its cycle has two pauses.
-    const std::int64_t remarks =
-        (clocks.collectors[cycle_collector].value_or(CollectorTimes{}).finished + 1) / 2;
+    // G1 frees the garbage that a marking found over the next several collections. So the least use between
+    // two remarks is the nearest that its counters come to the live set.
+    const std::int64_t remarks = count_remarks(clocks);
     if (std::exchange(remarks_, remarks) != remarks) {
         if (const auto least = std::exchange(least_since_remark_, in_use.value)) {
             take_live({*least, Bound::upper});
@@ -141,20 +143,20 @@ void HeapHistory::take_collection(const Jvm& jvm, const StopClocks& clocks, Coll
 /// use that the counters show at a cycle's end is only an upper bound on what survived.
 void HeapHistory::update_concurrent(const Counters& counters, const Jvm& jvm, const StopClocks& clocks) {
     constexpr std::int64_t pauses_in_a_cycle = 3;
-    std::int64_t marks = 0;
+    std::int64_t steps = 0;  // ZGC's pauses, or the phases of Shenandoah's cycles
     bool cycle_has_ended = counters.text(names::cause) == "No GC";
     if (jvm.has(GcFamily::shenandoah)) {
-        marks = counters.amount(names::collectors[full_collector].invocations).value_or(0);
+        steps = counters.amount(names::collectors[full_collector].invocations).value_or(0);
     } else if (jvm.has(GcFamily::zgc)) {
         for (const auto& collector : clocks.collectors) {
-            marks += collector ? collector->finished : 0;
+            steps += collector ? collector->finished : 0;
         }
-        cycle_has_ended = cycle_has_ended || marks % pauses_in_a_cycle == 0;
+        cycle_has_ended = cycle_has_ended || steps % pauses_in_a_cycle == 0;
     }
-    // A collector that is never idle is as far behind at any moment as at the end of a cycle.
-    const bool is_overdue = marks - cycle_marks_ > 8 * pauses_in_a_cycle;
-    if (marks != cycle_marks_ && (cycle_has_ended || is_overdue)) {
-        cycle_marks_ = marks;
+    // If the cycles follow each other so closely that no look sees one end, any moment is as good as an end.
+    const bool is_overdue = steps - cycle_steps_ > 8 * pauses_in_a_cycle;
+    if (steps != cycle_steps_ && (cycle_has_ended || is_overdue)) {
+        cycle_steps_ = steps;
         after_gc_ = {used_in(counters, names::eden) + used_in(counters, names::old_space), Bound::upper};
     }
 }

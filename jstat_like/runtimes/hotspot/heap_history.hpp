@@ -9,7 +9,8 @@
 
 namespace pdstat::hotspot {
 
-/// Needs only the counters, so it works without the right to trace.
+/// Works out the heap after collections, the live set and the promoted bytes from successive readings of the
+/// counters. It needs no right to trace the JVM.
 class HeapHistory {
 public:
     /// Takes note of pauses that have ended, for the next update.
@@ -31,13 +32,13 @@ private:
 
     bool has_begun_ = false;
     bool has_collected_ = false;
-    NewPauses noted_;  // without the pauses themselves
+    NewPauses noted_;  // only the counts, and whose pause was last
     MaybeFigure<Bytes> after_gc_, live_, promoted_;
     std::int64_t live_readings_ = 0;
     std::optional<Bytes> old_used_;            // at the latest look outside a pause
-    std::optional<Bytes> least_since_remark_;  // of G1
+    std::optional<Bytes> least_since_remark_;  // G1's least use since its latest remark pause
     std::int64_t remarks_ = 0;
-    std::int64_t cycle_marks_ = 0;  // of a concurrent collector, when `after_gc_` was taken
+    std::int64_t cycle_steps_ = 0;  // a concurrent collector's progress when `after_gc_` was taken
 };
 
 }  // namespace pdstat::hotspot

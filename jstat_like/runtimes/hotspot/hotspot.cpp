@@ -3,10 +3,12 @@
 #include <utility>
 
 #include "jstat_like/runtimes/application_counters.hpp"
+#include "jstat_like/runtimes/follow_pace.hpp"
 #include "jstat_like/runtimes/hotspot/allocation.hpp"
 #include "jstat_like/runtimes/hotspot/heap_history.hpp"
+#include "jstat_like/runtimes/hotspot/heap_pools.hpp"
 #include "jstat_like/runtimes/hotspot/java_names.hpp"
-#include "jstat_like/runtimes/hotspot/pools.hpp"
+#include "jstat_like/runtimes/hotspot/metadata_pools.hpp"
 #include "jstat_like/runtimes/hotspot/thread_roles.hpp"
 #include "jstat_like/runtimes/pause_queue.hpp"
 #include "jstat_like/runtimes/region_figures.hpp"
@@ -17,12 +19,21 @@ namespace {
 
 namespace names = perfdata::names;
 
-/// Whether the management bean of that name counts what the counters do.
+/// Whether the JVM has a management bean that counts the same collections as this collector's counters.
 bool has_matching_bean(const Jvm& jvm, std::size_t index) {
     // G1's bean for the pauses of its cycles came with JDK 20. CMS's counts whole cycles.
     const bool differs = (jvm.has(GcFamily::g1) && index == cycle_collector && jvm.version < 20) ||
                          (jvm.gc.name == "CMS" && index != young_collector);
     return !jvm.gc.collections.at(index).empty() && !differs;
+}
+
+/// From JDK 11 each compiler keeps one thread, and its others end when they are idle. A thread that ends
+/// takes with it the CPU time that no sample has seen.
+bool ends_compiler_threads(const Counters& counters, const Jvm& jvm) {
+    const std::string_view options = counters.text(names::vm_arguments);
+    const bool has_one_compiler = options.find("-XX:TieredStopAtLevel") != std::string_view::npos ||
+                                  options.find("-XX:-TieredCompilation") != std::string_view::npos;
+    return jvm.version >= 11 && counters.amount(names::most_compiler_threads) > (has_one_compiler ? 1 : 2);
 }
 
 class HotSpotRuntime final : public Runtime {
@@ -77,7 +88,8 @@ public:
     }
 
 private:
-    void take_in(const Look& look, bool may_put_off) {
+    /// Brings the totals of stops, the pauses and the heap's history up to date.
+    void take_in(const Look& look, bool is_between_samples) {
         const Counters counters{*look.region};
         const StopClocks clocks = read_stop_clocks(counters, jvm_, look);
         collectors_are_complete_ = clocks.collectors_are_complete;
@@ -85,12 +97,13 @@ private:
         stops_.update(clocks, look,
                       jvm_.has(GcFamily::zgc) && counters.text(names::cause) == "Allocation Stall");
         pace_.update(look.time, stops_.stops().safepoints.value_or(0) - safepoints_before);
-        // A collector sets the heap's counters after its own, while the world is still stopped. A look in
-        // between leaves the pause to the next, so that it gets its heap; a sample cannot wait for that.
+        // A collector records the end of a pause first, and the heap's new sizes just before the application
+        // resumes. A look that falls between the two leaves the pause to the next look, which has the sizes
+        // too. A sample must report the pause at once, and does so without them.
         const bool heap_is_settled =
             !stops_.is_at_safepoint() || clocks.pause_began() || has_waited_for_heap_;
         has_waited_for_heap_ = !heap_is_settled;
-        if ((wanted_.memory || wanted_.pauses) && (heap_is_settled || !may_put_off)) {
+        if ((wanted_.memory || wanted_.pauses) && (heap_is_settled || !is_between_samples)) {
             follow_collections(counters, clocks, look, heap_is_settled);
         }
     }
@@ -119,7 +132,7 @@ private:
 
     void read_cpu(const Counters& counters, const Look& look, CpuTimes& cpu) {
         if (look.pid == 0) {
-            // HotSpot's own groups, where it has any, leave out the threads of the other collectors.
+            // A file has only HotSpot's own counters, which leave out the workers of the other collectors.
             cpu.groups = group_counters_.read(counters, false);
             if (jvm_.has(GcFamily::serial) || jvm_.has(GcFamily::parallel) || jvm_.has(GcFamily::g1)) {
                 sum_groups(cpu);
@@ -128,6 +141,11 @@ private:
         }
         threads_.update(look);
         cpu.groups = threads_.groups(expected_groups(jvm_.gc.family));
+        for (auto& [name, time] : cpu.groups) {
+            if (time && name == names::group::jit_compiler && ends_compiler_threads(counters, jvm_)) {
+                time->bound = Bound::lower;
+            }
+        }
         if (has_found_collector(jvm_, threads_)) {
             sum_groups(cpu);
         }

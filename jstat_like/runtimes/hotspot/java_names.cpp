@@ -46,7 +46,7 @@ Words from_main_on(Words command_line) {
         if (word.starts_with('@')) {
             break;  // a file of arguments, which may name the main class
         }
-        if (!word.starts_with('-')) {
+        if (!word.starts_with('-') || word.starts_with("--module=")) {
             return command_line.subspan(at);
         }
         at += std::ranges::count(take_a_value, word) > 0 ? 1U : 0U;
@@ -54,8 +54,8 @@ Words from_main_on(Words command_line) {
     return {};
 }
 
-/// Sets `main` and `arguments` right where the first space of the JVM's record of its command does not part
-/// them.
+/// Corrects `main` and `arguments` where splitting the JVM's record of its command at the first space is
+/// wrong: for a jar whose path holds a space, and for a JVM that has no such record.
 void find_main(pid_t pid, const Counters& counters, Launch& launch) {
     const std::string_view command = counters.text(names::command);
     // With -jar, the class path is the jar's.

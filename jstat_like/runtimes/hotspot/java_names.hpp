@@ -8,7 +8,7 @@
 
 namespace pdstat::hotspot {
 
-/// See Runtime::describe().
+/// Names a JVM by its counters and its command line. The contract is that of Runtime::describe().
 bool describe_jvm(pid_t pid, const Counters& counters, const Jvm& jvm, Description& description,
                   Launch& launch);
 

@@ -13,8 +13,8 @@ constexpr std::string_view no_cause = "No GC";
 /// Shorter than any pause, and longer than the steps between a collector's stores to its counters.
 constexpr Seconds shortest_pause = 2us;
 
-/// HotSpot counts a pause, then marks its entry; it marks the exit, then adds the time. A look may fall
-/// between.
+/// Whether the look fell between two stores that belong together. As a pause begins, HotSpot raises the count
+/// and then stores the moment of entry. As it ends, HotSpot stores the moment of exit and then adds the time.
 bool seems_half_written(const CollectorTimes& before, const CollectorTimes& now) {
     const std::int64_t count = now.finished - before.finished;
     const Seconds time = now.time - before.time;
@@ -25,12 +25,12 @@ bool seems_half_written(const CollectorTimes& before, const CollectorTimes& now)
     return now.last_exit == before.last_exit || of_earlier < (count > 1 ? shortest_pause : -shortest_pause);
 }
 
-/// Whether the JVM's one record of a cause can be that of this collector's pauses. Concurrent cycles set it
-/// for their whole length, and in G1 and CMS their pauses do not set it at all.
+/// Whether the JVM's counter of the cause, which all collectors share, describes this collector's pauses. It
+/// does not describe the pauses of a concurrent cycle: ZGC sets it for a whole cycle, and G1 and CMS never.
 bool records_causes(const Jvm& jvm, std::size_t index) {
-    const bool shares_index_with_cycles =
-        jvm.has(GcFamily::cms) && jvm.version <= 8 && index == full_collector;
-    return index != cycle_collector && !jvm.has(GcFamily::zgc) && !shares_index_with_cycles;
+    const bool has_cycle_pauses =
+        index == cycle_collector || (index == full_collector && jvm.counts_cycles_as_full());
+    return !has_cycle_pauses && !jvm.has(GcFamily::zgc);
 }
 
 /// The cause of the pause that ended last, if the counters still show it.
@@ -122,8 +122,8 @@ void PauseTracker::add_pauses(const Seen& before, const CollectorTimes& now, std
     }
 }
 
-/// A pause that is new ended between the two looks, whatever has been done to the wall clock since the JVM
-/// started.
+/// Converts a moment on the JVM's clock. The result is kept between the last two looks, where every new pause
+/// ended, since the wall clock may have been set after the JVM started.
 WallTime PauseTracker::wall_time_of(Seconds moment) const {
     const Seconds between_looks = std::max<Seconds>(latest_look_ - earlier_look_, 0s);
     return latest_look_ - std::chrono::round<WallTime::duration>(
@@ -144,7 +144,7 @@ std::optional<Pause> PauseTracker::other_safepoints(const StopClocks& clocks, co
     const std::int64_t pauses = std::exchange(uncounted_pauses_, 0);
     const Seconds time =
         clocks.safepoints->stopped - before.stopped - std::exchange(uncounted_pause_time_, {});
-    // Time without a new safepoint is that of one whose beginning was hidden by the end of another.
+    // If the time has grown and the count has not, the earlier look fell within a safepoint without noticing.
     const std::int64_t count = std::max<std::int64_t>(clocks.safepoints->begun - before.begun, 1) - pauses;
     if (count <= 0 || time <= 0s) {
         return std::nullopt;

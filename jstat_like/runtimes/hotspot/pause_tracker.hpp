@@ -15,7 +15,7 @@
 
 namespace pdstat::hotspot {
 
-/// The collector's pauses that have ended since the look before.
+/// The collector's pauses that have ended since the look before. A look is one reading of the counters.
 struct NewPauses {
     std::array<std::int64_t, collector_count> counts{};
     /// Whose pause ended last.
@@ -32,7 +32,7 @@ public:
     [[nodiscard]] NewPauses update(const Counters& counters, const Jvm& jvm, const StopClocks& clocks,
                                    const Look& look);
 
-    /// The safepoints that were no pause of the collector's, as one line. Call it after each update().
+    /// The safepoints that were no pause of the collector's, as one entry. Call it after each update().
     [[nodiscard]] std::optional<Pause> other_safepoints(const StopClocks& clocks, const NewPauses& ended,
                                                         bool is_at_safepoint, const Look& look);
 
@@ -53,7 +53,8 @@ private:
     WallTime earlier_look_{}, latest_look_{};
     Seconds jvm_clock_{};  // at the latest look
 
-    // As of the latest look at which the world was running, and the pauses since.
+    // The safepoints as of the latest look at which the application was running, and the collector's pauses
+    // since then.
     std::optional<SafepointClock> counted_safepoints_;
     std::int64_t uncounted_pauses_ = 0;
     Seconds uncounted_pause_time_{};

@@ -38,8 +38,8 @@ std::optional<SafepointClock> read_safepoints(const Counters& counters, const Jv
                           .running = counters.time(names::application_time).value_or(Seconds{})};
 }
 
-/// The JVM's own clock is published every 50 ms, and from JDK 25 not at all. The wall clock may have been set
-/// since the JVM started, but no JVM is older than its process.
+/// The time on the JVM's clock, which it publishes only every 50 ms, and from JDK 25 not at all. The wall
+/// clock gives it more exactly. That may have been set since the JVM started, so the process's age caps it.
 Seconds jvm_age(const Counters& counters, const Look& look) {
     const Seconds published = counters.time(names::uptime).value_or(Seconds{});
     if (!look.uptime) {
@@ -111,15 +111,16 @@ Seconds StopMeter::pause_so_far(const StopClocks& clocks, std::optional<Seconds>
     const auto began = clocks.pause_began();
     Seconds length = began ? std::max(clocks.now - *began, Seconds{}) : Seconds{};
     if (began && elapsed) {
-        // What we have seen for ourselves holds even if the wall clock has been set.
+        // The time between our own looks is right even if the wall clock has been set.
         length = began == pause_began_ ? pause_length_ + *elapsed : std::min(length, *elapsed);
     }
     pause_began_ = began;
     return pause_length_ = length;
 }
 
-/// No counter says that a safepoint is in progress, but their count moves when one begins and their time when
-/// it ends. The times in and between safepoints add up to the moment of the latest such event.
+/// For how long the safepoint in progress has lasted. No counter says that there is one, but the count moves
+/// when a safepoint begins and the time when it ends. The times in and between safepoints add up to the
+/// moment at which the latest one began or ended, counted from when the JVM started those timers.
 Seconds StopMeter::safepoint_so_far(const SafepointClock& clock, const Look& look) {
     const auto before = std::exchange(safepoints_, clock);
     const bool none_has_ended = before && before->at_safepoints == clock.at_safepoints;
@@ -127,9 +128,10 @@ Seconds StopMeter::safepoint_so_far(const SafepointClock& clock, const Look& loo
     if (!look.uptime) {
         return {};
     }
-    // That event is never later than now, which bounds the moment from which the JVM counts.
+    // That moment is never later than now, so each look gives a latest time for the timers' start. The
+    // earliest of those is nearest to the truth.
     const Seconds latest_start = look.time.time_since_epoch() - (clock.running + clock.stopped);
-    // Some versions lose a little time at each safepoint, which makes that moment drift.
+    // Some versions lose a little time at each safepoint, which makes the start seem to move.
     constexpr Seconds most_lost = std::chrono::microseconds{100};
     const Seconds drift = before ? most_lost * static_cast<double>(clock.begun - before->begun) : Seconds{};
     timer_started_ = std::min(latest_start, timer_started_.value_or(latest_start) + drift);

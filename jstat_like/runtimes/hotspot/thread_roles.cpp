@@ -15,6 +15,7 @@ constexpr std::size_t longest_thread_name = 15;
 
 constexpr unsigned any = ~0U;
 
+/// Which threads a rule's text stands for.
 enum class Naming : std::uint8_t {
     at_start,   // begins with the text, and starts before the VM thread
     single,     // the text, and there is one

@@ -17,9 +17,9 @@ namespace pdstat::hotspot {
 /// or none, and look like the application's threads.
 [[nodiscard]] bool has_found_collector(const Jvm& jvm, const ThreadGroupMeter& threads);
 
-/// See RoleOf. An application may name its threads as it likes. So a name counts only if the JVM could have
-/// given it: spelt exactly, of this collector, and for a thread younger than the VM thread, which starts
-/// before any Java code runs, of a kind that starts on demand and next in its numbering.
+/// The RoleOf of a JVM. An application may name its threads as it likes, so a name counts only if the JVM
+/// could have given it with this collector. The VM thread starts before any Java code runs. A younger thread
+/// must therefore be of a kind that the JVM starts on demand, and be the next in that kind's numbering.
 [[nodiscard]] std::optional<ThreadRole> thread_role(GcFamily family, std::string_view name,
                                                     std::span<const std::string_view> older_threads);
 

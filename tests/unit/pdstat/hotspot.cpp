@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "jstat_like/runtimes/follow_pace.hpp"
 #include "jstat_like/runtimes/pause_queue.hpp"
 #include "jstat_like/runtimes/runtime.hpp"
 #include "tests/support/region_builder.hpp"

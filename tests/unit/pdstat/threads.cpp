@@ -154,6 +154,19 @@ TEST_CASE("a thread that is seen before it has taken its name is counted once it
     CHECK(groups.sample("vm") < 50);
 }
 
+TEST_CASE("workers that wait seconds for a CPU before they take their names are counted") {
+    const Worker first{"GC Thread#0"};
+    const Worker vm{"VM Thread"};
+    Groups groups{GcFamily::g1};
+    Worker late{"VM Thread", 50ms};
+    const Worker prompt{"GC Thread#2", 50ms};
+    for (int second = 0; second < 4; ++second) {
+        CHECK(groups.sample("gc_parallel_workers") < 40);
+    }
+    late.rename("GC Thread#1");
+    CHECK(groups.sample("gc_parallel_workers") >= 90);
+}
+
 TEST_CASE("groups that cannot be told apart are unknown, and their time is not lost") {
     const Worker named{"G1 Refine#0", 40ms};
     const Worker nameless{"Unknown Thread", 40ms};
