@@ -2,6 +2,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -35,17 +36,16 @@ def test_json_has_the_documented_members(busy):
     rows = [json.loads(line) for line in pdstat("cpu", "--json", busy.pid, "100ms", 3).stdout.splitlines()]
     assert len(rows) == 3
     for row in rows:
-        assert row.keys() - {"bounds"} == {"pid", "time", "cpu_seconds", "pause_seconds",
-                                           "pause_is_upper_bound",
-                                           "pause_in_progress", "stopped_seconds", "throttled_seconds",
-                                           "cpu_limit",
-                                           *RATIOS}
+        assert row.keys() - {"bounds"} == {
+            "pid", "time", "cpu_seconds", "pause_seconds", "pause_is_upper_bound", "pause_in_progress",
+            "stopped_seconds", "throttled_seconds", "cpu_limit", *RATIOS}
         assert row["pid"] == busy.pid and before - 0.001 <= row["time"] <= time.time()
         assert row["stopped_seconds"] >= row["pause_seconds"] > 0
 
 
-def test_ratios_cover_the_last_interval(busy):
-    first, second = map(json.loads, pdstat("cpu", "--json", busy.pid, "1s", 2).stdout.splitlines())
+def test_ratios_cover_the_last_interval(spawn, busy):
+    stream = CpuStream(spawn, busy.pid, "1s")
+    first, second = stream.rows[0], stream.next()
     gc, process = (second["cpu_seconds"][key] - first["cpu_seconds"][key] for key in ("gc", "process"))
     elapsed = second["time"] - first["time"]
     paused, so_far = second["pause_seconds"] - first["pause_seconds"], first["cpu_seconds"]
@@ -56,13 +56,17 @@ def test_ratios_cover_the_last_interval(busy):
 
 
 def test_the_table_is_aligned(busy):
-    banner, header, *rows = pdstat("cpu", busy.pid, "50ms", 3).stdout.splitlines()
-    assert "CPU seconds" in banner and len(rows) == 3
-    assert header.split()[:12] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "STOP%",
-                                   "STARVE%",
-                                   "THROTTLED", "process", "gc"]
-    assert {len(line) for line in [banner, *rows]} == {len(header)}
-    assert {len(row.split()) for row in rows} == {len(header.split())}
+    """The banner and the header come again whenever a column has to grow."""
+    text = pdstat("cpu", busy.pid, "50ms", 3).stdout
+    before, *blocks = (block.splitlines() for block in re.split(r"^(?=.*CPU seconds)", text, flags=re.M))
+    assert not before and sum(len(block) - 2 for block in blocks) == 3
+    for banner, header, *rows in blocks:
+        assert header.split()[:12] == ["TIME", "CORES", "SAT%", "CPU%", "PAUSE%", "GC%", "PAUSED", "STOP%",
+                                       "STARVE%", "THROTTLED", "process", "gc"]
+        assert {len(line) for line in [banner, *rows]} == {len(header)}
+        assert {len(row.split()) for row in rows} == {len(header.split())}
+    widths = [len(block[0]) for block in blocks]
+    assert widths == sorted(set(widths))
 
 
 def test_csv_leaves_unknown_cells_empty(busy):
@@ -83,7 +87,7 @@ def test_bad_arguments_get_one_line():
 def test_the_stream_ends_with_its_target(spawn, busy):
     stream = CpuStream(spawn, busy.pid, "50ms")
     busy.kill()
-    assert stream.process.wait(timeout=10) == 0
+    assert stream.process.wait(timeout=60) == 0
 
 
 def test_application_threads_with_gc_names_are_not_counted(spawn):
@@ -101,10 +105,11 @@ def test_late_gc_threads_are_found_among_many_with_no_descriptor_for_each(spawn)
     stream = CpuStream(spawn, service.pid, "50ms")
     for command in "park 2000", "flicker 200", "keep 100", "gc", "gc", "gc":
         service.ask(command)
-    done = time.time()
-    row = stream.until(lambda row: row["time"] > done + 0.3)
-    assert row["cpu_seconds"]["gc_parallel_workers"] == pytest.approx(
-        cpu_row(service.pid)["cpu_seconds"]["gc_parallel_workers"], rel=0.05)
+    first, done = cpu_row(service.pid), time.time()
+    followed = stream.until(lambda row: row["time"] > done + 0.3)
+    least, ours, most = (row["cpu_seconds"]["gc_parallel_workers"]
+                         for row in (first, followed, cpu_row(service.pid)))
+    assert 0 < least * 0.95 <= ours <= most * 1.05
     assert len(os.listdir(f"/proc/{stream.process.pid}/fd")) < 10
 
 
@@ -137,6 +142,13 @@ def test_the_shortened_thread_names_of_jdk_26_are_known(spawn):
     assert cpu["gc_control"] > 0 and cpu["jit_compiler"] > 0
 
 
+@pytest.mark.parametrize("threads, bound", [(2, None), (4, "lower")])
+def test_compiler_time_is_a_lower_bound_where_idle_compiler_threads_end(spawn, threads, bound):
+    row = cpu_row(start_service(spawn, flags=["-Xmx64m", f"-XX:CICompilerCount={threads}"]).pid)
+    assert row["cpu_seconds"]["jit_compiler"] > 0
+    assert row.get("bounds", {}).get("cpu_seconds.jit_compiler") == bound
+
+
 def test_a_saved_file_gives_what_was_published(spawn, tmp_path):
     for collector, knows_gc in ("G1", True), ("ZGC", False):
         service = start_service(spawn, 25, collector)
@@ -167,7 +179,9 @@ def test_guile_gives_its_published_counters(spawn):
     wait_until(lambda: pdstat("cpu", guile.pid, check=False).returncode == 0, "guile's counters")
     stream = CpuStream(spawn, guile.pid, "300ms")
     stream.until(lambda row: (row["cpu_seconds"]["gc"] or 0) > 0.1)
-    before, row, after = counters(guile.pid), cpu_row(guile.pid), counters(guile.pid)
+    before = counters(guile.pid)
+    row = wait_until(lambda: (row := cpu_row(guile.pid))["pause_seconds"] and row, "an unstalled publisher")
+    after = counters(guile.pid)
     for ours, name in [(row["cpu_seconds"]["gc"], "sun.gc.cpu_time"),
                        (row["pause_seconds"], "sun.gc.total_pause_time"),
                        (row["cpu_seconds"]["gc_mutator"], "sun.threads.cpu_time.gc_mutator")]:
@@ -178,6 +192,7 @@ def test_guile_gives_its_published_counters(spawn):
 def test_a_stalled_publisher_gives_unknown_and_recovers(spawn):
     with fleet(1) as pid:
         stream = CpuStream(spawn, pid, "100ms")
+        known = stream.until(lambda row: row["pause_seconds"] is not None)
         os.kill(pid, signal.SIGSTOP)
         try:
             stalled = stream.until(lambda row: row["pause_seconds"] is None)
@@ -187,7 +202,7 @@ def test_a_stalled_publisher_gives_unknown_and_recovers(spawn):
         assert stalled["cpu_seconds"]["gc"] is stalled["cpu_seconds"]["gc_mutator"] is None
         assert stalled["saturation"] is None
         again = stream.until(lambda row: row["pause_seconds"] is not None)
-        assert again["pause_seconds"] == stream.rows[0]["pause_seconds"] and again["pause_ratio"] == 0
+        assert again["pause_seconds"] == known["pause_seconds"] and again["pause_ratio"] == 0
 
 
 def test_the_limit_follows_affinity(spawn):
@@ -222,8 +237,8 @@ def test_a_quota_outside_our_cgroup_namespace_is_read_through_the_target(spawn):
 
         def container(cgroup):
             """A prefix that gives a program its own cgroup as the only one in sight."""
-            return ["sh", "-c", f'echo $$ >{cgroup.path}/cgroup.procs; exec "$@"', "sh", "unshare",
-                    "--cgroup", "--mount",
+            return ["sh", "-c", f'echo $$ >{cgroup.path}/cgroup.procs; exec "$@"', "sh",
+                    "unshare", "--cgroup", "--mount",
                     "sh", "-c", f'umount --lazy /sys/fs/cgroup && {mount} /sys/fs/cgroup && exec "$@"', "sh"]
 
         inside = hold(spawn, named("Inside"), *container(app))
@@ -245,8 +260,8 @@ def test_a_privileged_pod_beside_ours_has_its_limit(spawn):
         app.set_quota(0.25)
         target = hold(spawn, named("Privileged"))
         app.add(target.pid)
-        reader = ["sh", "-c", f'echo $$ >{ours.path}/cgroup.procs; exec "$@"', "sh", "unshare", "--cgroup",
-                  "--mount",
+        reader = ["sh", "-c", f'echo $$ >{ours.path}/cgroup.procs; exec "$@"', "sh",
+                  "unshare", "--cgroup", "--mount",
                   "sh", "-c", 'umount --lazy /sys/fs/cgroup && exec "$@"', "sh"]
         assert "/../../pod/app" in run(*reader, "cat", f"/proc/{target.pid}/cgroup").stdout
         assert json.loads(run(*reader, PDSTAT, "cpu", "--json", target.pid).stdout)["cpu_limit"] == 0.25

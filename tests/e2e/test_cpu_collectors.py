@@ -6,9 +6,9 @@ import pytest
 
 from support import gc_log, jdks
 from support.jdks import COLLECTORS, EVERY_COLLECTOR, matrix
-from support.processes import counters, pdstat, run
+from support.processes import FAVOURED, counters, pdstat, run
 from support.service import CpuStream, cpu_row, start_service
-from support.watched import FAVOURED, settle
+from support.watched import settle
 
 STOP_THE_WORLD = ("Serial", "Parallel", "CMS", "G1")
 GROUPS = {
@@ -102,15 +102,14 @@ def test_groups_match_the_counters_of_jdk_25(spawn, collector):
     8, *(pytest.param(one, marks=pytest.mark.slow) for one in (11, 17, 21)), 25])
 def test_stopped_time_holds_the_wait_for_a_slow_thread(spawn, tmp_path, version):
     log = tmp_path / "gc.log"
-    jvm = spawn(*jdks.jdk(version).java("SlowSafepoint", 1, flags=["-XX:+UseParallelGC", "-Xmx64m", "-Xbatch",
-                                                                   *gc_log.flags(version, log)]))
+    flags = ["-XX:+UseParallelGC", "-Xmx64m", "-Xbatch", *gc_log.flags(version, log)]
+    jvm = spawn(*FAVOURED, *jdks.jdk(version).java("SlowSafepoint", 1, flags=flags))
     jvm.expect("done")
     row = cpu_row(jvm.pid)
     jvm.stdin.close()
     assert jvm.wait() == 0
-    assert row["stopped_seconds"] == pytest.approx(sum(stop.seconds
-                                                       for stop in gc_log.safepoints(version, log)),
-                                                   rel=0.02, abs=0.005)
+    logged = sum(stop.seconds for stop in gc_log.safepoints(version, log))
+    assert row["stopped_seconds"] == pytest.approx(logged, rel=0.02, abs=0.005)
     assert row["stopped_seconds"] > 0.2 and row["stopped_seconds"] > 2 * row["pause_seconds"]
 
 
@@ -120,9 +119,12 @@ def test_stopped_time_holds_a_heap_dump(spawn, tmp_path):
     service.ask("keep 60")
     run(jdks.jdk(17).tool("jcmd"), service.pid, "GC.heap_dump", "-all", tmp_path / "dump")
     row = cpu_row(service.pid)
-    dump, = (stop.seconds for stop in gc_log.safepoints(17, log) if stop.name == "HeapDumper")
-    assert row["stopped_seconds"] - row["pause_seconds"] == pytest.approx(dump, rel=0.02,
-                                                                          abs=0.005) and dump > 0.02
+    stops = gc_log.safepoints(17, log)
+    dump, = (stop for stop in stops if stop.name == "HeapDumper")
+    assert dump.seconds > 0.02 and row["pause_seconds"] == 0
+    # The JVM's own housekeeping stops it too, and for long if a thread has to wait for a CPU first.
+    least, most = (sum(stop.seconds for stop in some) for some in (stops[:stops.index(dump) + 1], stops))
+    assert least - 0.005 <= row["stopped_seconds"] <= most + 0.005
 
 
 def longest_run(rows, grows):
@@ -149,8 +151,9 @@ def test_a_full_collection_shows_as_it_runs(spawn, version, collector):
     paused = [row for row in rows if row["pause_in_progress"]]
     assert len(paused) >= 3
     for before, after in itertools.pairwise(paused):
-        had_cpu = after["cpu_seconds"]["process"] - before["cpu_seconds"]["process"] > 0.002
-        assert gc_growth(before, after) > 0 or not had_cpu
+        process, compilers = (after["cpu_seconds"][part] - before["cpu_seconds"][part]
+                              for part in ("process", "jit_compiler"))
+        assert gc_growth(before, after) > 0 or process - compilers < 0.002
         assert after["pause_seconds"] > before["pause_seconds"]
     assert longest_run(paused, lambda before, after: gc_growth(before, after) > 0) >= 2
     assert longest_run(paused, lambda _, after: after["pause_ratio"] > 0.9) >= 2

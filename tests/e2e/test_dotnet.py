@@ -3,7 +3,6 @@ import functools
 import json
 import os
 import re
-import select
 import shutil
 import signal
 import subprocess
@@ -17,7 +16,8 @@ from support import dotnets
 from support.dotnets import NOT_CONCURRENT, SERVER, Service
 from support.exporter import Exporter
 from support.paths import PDSTAT
-from support.processes import pdstat, run, wait_until
+from support.processes import FAVOURED, pdstat, run, wait_until
+from support.regions import stop
 from support.service import CpuStream, cpu_row, two_cpus
 from support.throughput import Spell, assert_saturation_follows_throughput, row_over, warm_up
 
@@ -125,7 +125,9 @@ def test_figures_at_rest_are_the_process_own(spawn, version, flavour):
 def test_totals_under_load_never_fall_or_overshoot(spawn, version, flavour):
     service = start(spawn, version, flavour, SMALL_GEN0)
     exporter = Exporter(spawn)
-    own = service.ask("live 8", "collect 2", "serve 3 0")
+    service.ask("live 8", "collect 2")
+    exporter.scrape()  # a scrape that meets a half-written record gives the sizes of the scrape before
+    own = service.ask("serve 3 0")
     first_count = own["counts"][0]
     readings = []
     while len(readings) < 40 or own["counts"][0] < first_count + 10:
@@ -153,8 +155,7 @@ def test_the_total_holds_a_pause_in_progress(spawn, version, flavour):
     def stop_within_a_pause():
         service.process.send("collect 2")
         time.sleep(0.005)
-        os.kill(service.pid, signal.SIGSTOP)
-        wait_until(lambda: "\nState:\tT" in Path(f"/proc/{service.pid}/status").read_text(), "it to stop")
+        stop(service.pid)
         first = cpu_row(service.pid)
         time.sleep(0.1)
         second = cpu_row(service.pid)
@@ -170,9 +171,9 @@ class PauseStream:
     """The rows of a running `pdstat pauses --json`, from a moment at which the service reported `own`."""
 
     def __init__(self, spawn, service):
-        self.process = spawn(PDSTAT, "pauses", "--json", service.pid, stderr=subprocess.DEVNULL)
+        self.process = spawn(*FAVOURED, PDSTAT, "pauses", "--json", service.pid, stderr=subprocess.DEVNULL)
         # It shows only what comes after its first look, so its first row says that it has had one.
-        wait_until(lambda: service.ask("collect 0") and select.select([self.process.stdout], [], [], 0.3)[0])
+        wait_until(lambda: service.ask("collect 0") and self.process.has_line(0.3))
         self.own = service.ask("collect 2")
         last = ("gen2", self.own["heap"], self.own["last_pauses_us"][0])
         for row in map(json.loads, iter(self.process.read_line, None)):
@@ -214,7 +215,7 @@ def test_single_pauses_are_the_process_own(spawn, version, flavour):
     before = own
     for command in ("serve 3 0", "start-background"):
         enough = service.ask(command)["counts"][0] + 4
-        wait_until(lambda: service.ask("report")["counts"][0] >= enough, "some collections", timeout=60)
+        wait_until(lambda: service.ask("report")["counts"][0] >= enough, "some collections")
     own = service.ask("stop", "collect 2")
     collections, full = (own["counts"][generation] - before["counts"][generation] for generation in (0, 2))
     # A background collection has a second pause.
@@ -252,7 +253,8 @@ def test_before_the_first_collection_sizes_are_unknown(spawn):
 
 
 def test_a_process_that_is_starting_is_followed_until_it_ends(spawn):
-    process = spawn(*dotnets.dotnet().command(), env=dotnets.ENVIRONMENT)
+    # pdstat gives a process 5 s to show a runtime.
+    process = spawn(*FAVOURED, *dotnets.dotnet().command(), env=dotnets.ENVIRONMENT)
     stream = CpuStream(spawn, process.pid, "20ms")
     own = json.loads(process.ask("collect 2"))
     stream.until(lambda row: microseconds(row["pause_seconds"] or 0) == own["pause_us"])

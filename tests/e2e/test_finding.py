@@ -13,8 +13,8 @@ from support import isolation, jdks, regions
 from support.hosts import sanitizers
 from support.jvms import idle, oracle
 from support.paths import PDSTAT
-from support.processes import counters, pdstat, run, wait_until
-from support.regions import NOBODY, as_user, by_pid, child_of, hold, listed, named, refusal, refused
+from support.processes import child_of, counters, pdstat, run, wait_until
+from support.regions import NOBODY, as_user, by_pid, hold, listed, named, refusal, refused
 from support.watched import NO_TRACING
 
 pytestmark = pytest.mark.sanitized

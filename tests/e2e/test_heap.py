@@ -5,7 +5,7 @@ import pytest
 
 from support import jdks
 from support.processes import counters, pdstat, wait_until
-from support.watched import FAVOURED, NO_TRACING, JsonStream, memory_cgroup, start_allocator
+from support.watched import NO_TRACING, JsonStream, memory_cgroup, start_allocator
 
 MIB = 2**20
 GENERATIONAL = [pair for pair in jdks.EVERY_COLLECTOR if pair[1] in ("Serial", "Parallel", "G1")]
@@ -15,7 +15,7 @@ MEMBERS = {"pid", "time", "used_bytes", "committed_bytes", "max_bytes", "used_af
 
 
 def heap_stream(spawn, jvm, *prefix):
-    stream = JsonStream(spawn, "heap", jvm.process.pid, "50ms", prefix=[*FAVOURED, *prefix])
+    stream = JsonStream(spawn, "heap", jvm.process.pid, "50ms", prefix=prefix)
     stream.next()
     return stream
 

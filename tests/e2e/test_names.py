@@ -15,15 +15,19 @@ from support.exporter import Exporter
 from support.hosts import start_guile
 from support.jvms import idle, oracle
 from support.paths import PDSTAT, SOURCE, WORKLOADS
-from support.processes import pdstat, run, wait_until
+from support.processes import FAVOURED, pdstat, run, wait_until
 from support.regions import by_pid, hold, listed, named, refusal, refused
 from support.tomcat import Tomcat
-from support.watched import FAVOURED
 
 
 def described(pid):
     rows = map(json.loads, pdstat("ps", "--json").stdout.splitlines())
     return next((row for row in rows if row["pid"] == pid), None)
+
+
+def once_named(pid):
+    """The row of a process that is still starting, once it has names."""
+    return wait_until(lambda: (row := described(pid)) and row.get("name") and row, "its names")
 
 
 def names_in_every_view(spawn, pid):
@@ -65,6 +69,15 @@ def test_a_jvm_that_has_not_yet_recorded_its_command(spawn, tmp_path):
     starting = spawn(tmp_path / "java", "-S", "com.example.Starting", "--password=x", cwd=tmp_path)
     starting.ask(regions.region(regions.FREQUENCY, size=0).hex())
     assert described(starting.pid)["name"] == "Starting"
+
+
+def test_no_argument_is_taken_for_the_module_of_a_jvm_that_is_starting(spawn):
+    # Bash runs Python under the name `java`. After the script, Python takes any word for an argument.
+    script = f"-c{(WORKLOADS / 'region_holder.py').read_text()}"
+    starting = spawn("bash", "-c", 'exec -a java "$@"', "bash", sys.executable, "-S", script,
+                     "--module=shop/com.example.Shop", "s3cret")
+    starting.ask(regions.region(regions.FREQUENCY, size=0).hex())
+    assert described(starting.pid)["name"] == "Shop"
 
 
 def test_two_tomcats_are_told_apart(spawn, tmp_path):
@@ -135,7 +148,7 @@ def test_a_systemd_service_is_named_by_its_unit(spawn):
 
 def test_a_guile_script(spawn):
     guile = start_guile(spawn)
-    assert wait_until(lambda: described(guile.pid))["service_name"] == "churn.scm"
+    assert once_named(guile.pid)["service_name"] == "churn.scm"
 
 
 @pytest.mark.parametrize("title, name", [("worker: user=x --token=y", "worker"), ("pool --token y", "pool")])
@@ -143,7 +156,7 @@ def test_a_title_leaves_no_argument_in_a_name(spawn, title, name):
     guile = shutil.which("guile-3.0") or shutil.which("guile")
     host = spawn(PDSTAT, "run", "--", "bash", "-c", 'exec -a "$0" "$@"', title, guile, "--no-auto-compile",
                  SOURCE / "examples" / "churn.scm")
-    wait_until(lambda: described(host.pid))
+    once_named(host.pid)
     assert names_in_every_view(spawn, host.pid) == name
     assert "token" not in Exporter(spawn).scrape().text
 
@@ -157,7 +170,7 @@ def test_options_that_the_jvm_has_cut_are_marked(spawn):
 def test_every_command_takes_every_form_of_target(spawn, tmp_path):
     jvm = idle(spawn, "-Dapp.name=myapp")
     pdstat("save", "myapp", tmp_path / "saved")
-    thread = max(map(int, os.listdir(f"/proc/{jvm.pid}/task")))
+    thread = min(set(map(int, os.listdir(f"/proc/{jvm.pid}/task"))) - {jvm.pid})  # later ones may end
     files = "./saved", "saved", (tmp_path / "saved").as_uri()
     for target in jvm.pid, f"local://{jvm.pid}", thread, "Idle", "myapp", *files:
         expected = None if target in files else jvm.pid
@@ -204,10 +217,10 @@ def test_a_target_whose_tmp_hangs_gets_one_line_and_is_not_taken_for_its_twin(sp
     healthy, hanging, lonely = (hold(spawn, named(name), "unshare", "--mount")
                                 for name in ("Twin", "Twin", "Lonely"))
     assert hanging.ask("hang tmp") == lonely.ask("hang tmp") == "done"
-    reader = ["env", "ASAN_OPTIONS=detect_leaks=0", *FAVOURED,
-              PDSTAT]  # LeakSanitizer would wait for the blocked thread
-    for command, target in ("cpu", hanging.pid), ("dump", hanging.pid), ("-gcutil", hanging.pid), ("heap",
-                                                                                                   "Lonely"):
+    # LeakSanitizer would wait for the blocked thread.
+    reader = ["env", "ASAN_OPTIONS=detect_leaks=0", *FAVOURED, PDSTAT]
+    for command, target in [("cpu", hanging.pid), ("dump", hanging.pid), ("-gcutil", hanging.pid),
+                            ("heap", "Lonely")]:
         began = time.monotonic()
         assert "blocks" in refusal(run(*reader, command, target, check=False))
         assert time.monotonic() - began < 2

@@ -12,7 +12,7 @@ from support.paths import PDSTAT
 from support.processes import counters, pdstat, wait_until
 from support.regions import refused
 from support.scripted import ScriptedRuntime
-from support.watched import FAVOURED, JsonStream, memory_cgroup, start_allocator, wait_for_first_sample
+from support.watched import JsonStream, memory_cgroup, start_allocator, wait_for_first_sample
 
 MIB = 2**20
 STOP_THE_WORLD = [pair for pair in jdks.EVERY_COLLECTOR if pair[1] in ("Serial", "Parallel", "G1")]
@@ -23,7 +23,7 @@ ONLY_SAFEPOINTS = [pair for pair in jdks.EVERY_COLLECTOR
 
 def follow(spawn, jvm):
     """A stream that has shown one safepoint, and so is known to be following."""
-    stream = JsonStream(spawn, "pauses", jvm.process.pid, prefix=FAVOURED)
+    stream = JsonStream(spawn, "pauses", jvm.process.pid)
     wait_for_first_sample(stream.process)
     jvm.process.ask("stacks")
     stream.next()

@@ -13,22 +13,21 @@ from support.exporter import Exporter, fleet
 from support.hosts import start_guile
 from support.jdks import matrix
 from support.paths import PDSTAT
-from support.processes import run, wait_until
+from support.processes import FAVOURED, child_of, run, wait_until
 from support.prometheus import DEPLOY, Prometheus, check_rules
-from support.regions import NOBODY, as_user, child_of
-from support.service import CpuStream, new_cgroup, start_service
-from support.watched import memory_cgroup
+from support.regions import NOBODY, as_user
+from support.service import new_cgroup, start_service
+from support.watched import memory_cgroup, settle
 
 CONTAINER = [*isolation.UNSHARE, "sh", "-c", 'mount -t tmpfs tmpfs /tmp && exec "$@"', "sh"]
 HEAP_FLAGS = ["-Xmx256m"]
 
 
-def beans_at_rest(spawn, service, pid=None):
+def beans_at_rest(service, pid=None):
     service.ask("beans")  # loads the classes that it needs
     service.ask("keep 60")
     service.ask("gc")
-    stream = CpuStream(spawn, pid or service.pid, "300ms")  # ZGC starts cycles of its own while it warms up
-    stream.until(lambda row: row["cpu_seconds"]["gc"] - stream.rows[-2]["cpu_seconds"]["gc"] < 0.005)
+    settle(pid or service.pid)  # ZGC starts cycles of its own while it warms up
     return json.loads(service.ask("beans"))
 
 
@@ -38,8 +37,8 @@ def assert_agrees_with_beans(by, beans, collector):
     slack = 8 << 20
     for figure in "used", "committed", "max":
         for pool, value in by("pool", f"jvm_memory_pool_{figure}_bytes").items():
-            assert value == pytest.approx(beans["pools"][pool][figure], abs=0
-                                          if figure == "max" else slack), pool
+            allowed = 0 if figure == "max" else slack
+            assert value == pytest.approx(beans["pools"][pool][figure], abs=allowed), pool
         assert by("area", f"jvm_memory_{figure}_bytes")["heap"] == pytest.approx(
             beans["heap"][figure], abs=slack if figure == "used" else 0)
     # ZGC's pools have no use that can be read, and the class metadata's shows only after a collection.
@@ -65,8 +64,8 @@ def assert_agrees_with_beans(by, beans, collector):
 
 @pytest.mark.parametrize("version, collector", matrix())
 def test_series_agree_with_the_management_beans(spawn, version, collector):
-    service = start_service(spawn, version, collector, [*HEAP_FLAGS, "-Xms256m"])
-    beans = beans_at_rest(spawn, service)
+    service = start_service(spawn, version, collector, [*HEAP_FLAGS, "-Xms256m"], FAVOURED)
+    beans = beans_at_rest(service)
     scrape = Exporter(spawn).scrape()
     scrape.check_with_promtool()
     assert_agrees_with_beans(lambda label, metric: scrape.by(label, metric, pid=service.pid), beans,
@@ -97,8 +96,8 @@ def test_the_keda_recipe_is_safe_when_exporters_are_down(tmp_path):
 
 def test_the_99th_percentile_pause_is_in_the_bucket_of_the_gc_logs(spawn, tmp_path):
     log = tmp_path / "gc.log"
-    service = start_service(spawn, 21, "Serial", ["-Xms512m", "-Xmx512m", f"-Xlog:gc:file={log}"])
-    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn))
+    service = start_service(spawn, 21, "Serial", ["-Xms512m", "-Xmx512m", f"-Xlog:gc:file={log}"], FAVOURED)
+    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn, FAVOURED))
     histogram = f'jvm_gc_pause_duration_seconds_%s{{pid="{service.pid}"}}'
 
     def logged():
@@ -111,7 +110,7 @@ def test_the_99th_percentile_pause_is_in_the_bucket_of_the_gc_logs(spawn, tmp_pa
     assert not logged()
     # Many short pauses, and a few long ones that hold the percentile.
     service.ask("serve 1 4000")
-    wait_until(lambda: len(logged()) >= 20, "young collections", timeout=120)
+    wait_until(lambda: len(logged()) >= 20, "young collections")
     service.ask("serve 0 0")
     service.ask("keep 60")
     service.ask("gc")
@@ -137,19 +136,20 @@ def dashboard_queries():
 
 @pytest.mark.root
 def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
-    plain = start_service(spawn, collector="Serial", flags=HEAP_FLAGS)
-    contained = start_service(spawn, collector="G1", flags=HEAP_FLAGS, prefix=CONTAINER)
+    plain = start_service(spawn, collector="Serial", flags=HEAP_FLAGS, prefix=FAVOURED)
+    contained = start_service(spawn, collector="G1", flags=HEAP_FLAGS, prefix=[*FAVOURED, *CONTAINER])
     guile = start_guile(spawn)
-    jvms = [(plain.pid, beans_at_rest(spawn, plain), "Serial"),
-            (child_of(contained), beans_at_rest(spawn, contained, child_of(contained)), "G1")]
-    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn))
+    jvms = [(plain.pid, beans_at_rest(plain), "Serial"),
+            (child_of(contained), beans_at_rest(contained, child_of(contained)), "G1")]
+    prometheus = Prometheus(spawn, tmp_path, Exporter(spawn, FAVOURED))
 
-    wait_until(lambda: len(prometheus.query("process:saturation:ratio_rate2m")) == 3, "the recording rules",
-               timeout=60)
+    wait_until(lambda: len(prometheus.query("process:saturation:ratio_rate2m")) == 3, "the recording rules")
     assert prometheus.query("min_over_time(up[1m])")[0][1] == 1
     for pid, beans, collector in jvms:
         assert_agrees_with_beans(prometheus.values_of(pid), beans, collector)
-    [(name, gc_cpu)] = prometheus.values_of(guile.pid)("name", "jvm_gc_cpu_seconds_total").items()
+    # Guile's figures are absent while its publishing thread is kept from a CPU.
+    of_guile = prometheus.values_of(guile.pid)
+    [(name, gc_cpu)] = wait_until(lambda: of_guile("name", "jvm_gc_cpu_seconds_total"), "Guile").items()
     assert name.startswith("guile") and gc_cpu > 0
     with new_cgroup() as cgroup, memory_cgroup(1 << 30) as memory:
         cgroup.set_quota(0.5)
@@ -160,7 +160,7 @@ def test_prometheus_scrapes_a_jvm_a_contained_jvm_and_guile(spawn, tmp_path):
         queries = dashboard_queries()
         assert len(queries) > 25
         for query in queries:  # NaN is no data
-            wait_until(lambda: any(value == value for _, value in prometheus.query(query)), query, timeout=60)
+            wait_until(lambda: any(value == value for _, value in prometheus.query(query)), query)
 
 
 def test_every_metric_that_the_rules_and_the_dashboard_name_is_in_the_manual():
@@ -179,8 +179,7 @@ def unit_privileges():
     unit = (DEPLOY / "pdstat-serve.service").read_text()
     names = re.search(r"^AmbientCapabilities=(.*)", unit, re.M)[1].replace("CAP_", "").split()
     return names, lambda caps: [*as_user(61234), "--no-new-privs", f"--inh-caps={caps}",
-                                f"--ambient-caps={caps}",
-                                f"--bounding-set={caps}"]
+                                f"--ambient-caps={caps}", f"--bounding-set={caps}"]
 
 
 def daemonset_privileges():
@@ -211,6 +210,6 @@ def test_the_shipped_capabilities_are_enough_and_each_is_needed(spawn, privilege
                 & scrape.by("pid", "process_cpu_limit_cores").keys()}
 
     with fleet(1) as own_writer:
-        assert seen_with(names) == {*pids, own_writer}
+        wait_until(lambda: seen_with(names) == {*pids, own_writer}, "all four processes")
     for name in names:
         assert not seen_with(set(names) - {name}) & pids, name

@@ -11,10 +11,11 @@ import pytest
 
 from support import jdks
 from support.exporter import Exporter, Scrape
-from support.processes import wait_until
+from support.processes import FAVOURED, wait_until
 from support.service import new_cgroup
 from support.tomcat import Tomcat
-from support.watched import FAVOURED, NO_TRACING, Oracles, memory_cgroup, start_allocator
+from support.troubles import favour
+from support.watched import NO_TRACING, Oracles, memory_cgroup, start_allocator
 
 MIB = 2**20
 MEMORY_LIMIT = 1024 * MIB
@@ -72,8 +73,8 @@ class Truth:
     def logged(self, events, measure, followed=False):
         """Of the events that had surely ended, and of those that may have begun. With `followed`, only of
         those since the first scrape."""
-        sure, maybe = (self.first.after["uptime"] + 0.002,
-                       self.first.before["uptime"] - 0.002) if followed else (0, 0)
+        sure = self.first.after["uptime"] + 0.002 if followed else 0
+        maybe = self.first.before["uptime"] - 0.002 if followed else 0
         return [measure([one for one in events if sure < one.end - one.seconds and one.end <= self.began]),
                 measure([one for one in events if maybe < one.end and one.end - one.seconds <= self.ended])]
 
@@ -132,8 +133,8 @@ class Truth:
         if size := re.fullmatch(r"jvm_memory_(pool_)?(used|committed|max)_bytes", name):
             return self.size(size[2], *(("pools", labels["pool"]) if size[1] else (labels["area"],)))
         return {
-            "process_cpu_seconds_total": lambda: (self.oracle("cpu_seconds"),
-                                                  (0.02, 0.02)),  # the bean's steps
+            # The bean counts in steps of 10 ms.
+            "process_cpu_seconds_total": lambda: (self.oracle("cpu_seconds"), (0.02, 0.02)),
             "process_resident_memory_bytes": lambda: (self.oracle("resident"), SIZE),
             "process_start_time_seconds": lambda: (self.oracle("started"), (0, 0.005)),
             "process_open_fds": lambda: self.reading.is_held and self.descriptors(),
@@ -157,8 +158,8 @@ class Truth:
             "jvm_gc_collection_seconds_sum": lambda: (self.oracle("collectors", labels["gc"], "seconds"),
                                                       TIME),
             "jvm_memory_used_after_gc_bytes": lambda: self.after_gc(lambda _, pool: pool["is_heap"], True),
-            "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(lambda pool,
-                                                                         _: pool == labels["pool"]),
+            "jvm_memory_pool_used_after_gc_bytes": lambda: self.after_gc(
+                lambda pool, _: pool == labels["pool"]),
             "jvm_memory_live_bytes": lambda: self.live(bound),
             "jvm_memory_allocated_bytes_total": lambda: (self.oracle("all_allocated"), SIZE),
             "jvm_memory_promoted_bytes_total": lambda: self.promoted(name),
@@ -217,7 +218,7 @@ class LoadedTomcat:
         self.jvm.process = self._tomcat.process
 
     def go(self):
-        self._wrk = self._tomcat.start_load(60, "cache=20&items=400")
+        self._wrk = self._tomcat.start_load(600, "cache=20&items=400")
 
     def hold(self):
         self._wrk.kill()
@@ -244,10 +245,10 @@ class LoadedAllocator:
 def cases():
     """CI runs each usual collector on one of the workloads."""
     for version, collector in jdks.EVERY_COLLECTOR:
+        on_tomcat = (version, collector) in [(8, "Parallel"), (25, "G1"), (25, "ZGC")]
+        usual_workload = LoadedTomcat if on_tomcat else LoadedAllocator
         for workload in LoadedTomcat, LoadedAllocator:
-            on_tomcat = (version, collector) in [(8, "Parallel"), (25, "G1"), (25, "ZGC")]
-            is_usual = (version,
-                        collector) in jdks.USUAL_COLLECTORS and on_tomcat == (workload is LoadedTomcat)
+            is_usual = (version, collector) in jdks.USUAL_COLLECTORS and workload is usual_workload
             yield pytest.param(version, collector, workload, marks=() if is_usual else pytest.mark.slow,
                                id=f"{version}-{collector}-{workload.__name__}")
 
@@ -263,6 +264,7 @@ def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, wor
              "-XX:TieredStopAtLevel=1"]
     with new_cgroup() as cpu, memory_cgroup(MEMORY_LIMIT) as memory:
         cpu.set_quota(QUOTA)
+        favour(cpu)
         load = workload(spawn, tmp_path, version, collector, flags, [*memory.prefix, *FAVOURED])
         jvm = load.jvm
         cpu.add(jvm.process.pid)
@@ -275,8 +277,7 @@ def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, wor
 
         def allocate(mebibytes):
             enough = read_oracles(jvm, cpu, memory)["all_allocated"] + mebibytes * MIB
-            wait_until(lambda: read_oracles(jvm, cpu, memory)["all_allocated"] > enough, "the load",
-                       timeout=90)
+            wait_until(lambda: read_oracles(jvm, cpu, memory)["all_allocated"] > enough, "the load")
 
         read_oracles(jvm, cpu, memory)  # loads the classes that it needs
         jvm.settle()
@@ -301,6 +302,6 @@ def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, wor
     traced = readings["with tracing"][-1].scrape
     assert traced.names_of(jvm.process.pid) >= ALWAYS | after_gc | WITH_TRACING
     assert traced.by("area", "jvm_memory_used_bytes", pid=jvm.process.pid).keys() == {"heap", "nonheap"}
-    assert any(reading.scrape.value("process_open_fds",
-                                    pid=jvm.process.pid) == reading.after["open_descriptors"]
-               for reading in readings["with tracing"] if reading.is_held)
+    held = [reading for reading in readings["with tracing"] if reading.is_held]
+    assert any(one.scrape.value("process_open_fds", pid=jvm.process.pid) == one.after["open_descriptors"]
+               for one in held)

@@ -6,13 +6,13 @@ import pytest
 
 from support import jdks
 from support.paths import PDSTAT
-from support.processes import pdstat, spawner
+from support.processes import FAVOURED, pdstat, spawner
 from support.recordings import replay, start_recorder, wait_for_rows
 from support.service import new_cgroup, start_service, two_cpus
 from support.tomcat import Tomcat
 from support.troubles import (ONE_CPU, favoured_cgroup, flags_in, ids, own_findings, start_troubled, why,
                               why_over_full_collections)
-from support.watched import FAVOURED, memory_cgroup
+from support.watched import memory_cgroup
 
 MIB = 1 << 20
 

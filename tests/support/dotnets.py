@@ -1,5 +1,4 @@
 """The versions of .NET in PERFDATA_DOTNETS (roots, separated by colons), and their workload."""
-import contextlib
 import fcntl
 import functools
 import hashlib
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from support.paths import BUILD, WORKLOADS
-from support.processes import run
+from support.processes import child_of, run
 
 VERSIONS = (6, 8, 9, 10)
 USUAL_VERSIONS = (6, 10)
@@ -112,21 +111,13 @@ def compiled(name):
     return made_once(name, make)
 
 
-def child_of(parent):
-    for file in Path("/proc").glob("[0-9]*/status"):
-        with contextlib.suppress(OSError):
-            if f"\nPPid:\t{parent}\n" in file.read_text():
-                return int(file.parent.name)
-    raise AssertionError(f"{parent} has no child")
-
-
 class Service:
     """A running Service.cs."""
 
     def __init__(self, spawn, version=None, env=None, packaging="framework", prefix=()):
         self.process = spawn(*prefix, *dotnet(version).command(packaging), env={**ENVIRONMENT, **(env or {})})
         inner_pid = self.ask("report")["pid"]
-        self.pid = inner_pid if inner_pid == self.process.pid else child_of(self.process.pid)
+        self.pid = inner_pid if inner_pid == self.process.pid else child_of(self.process)
 
     def ask(self, *commands):
         """The service's own figures after the last command."""

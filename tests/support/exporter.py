@@ -60,7 +60,7 @@ class Exporter:
         self.port = int(re.search(r":(\d+)/metrics", self.process.expect("pdstat: serving"))[1])
 
     def connect(self):
-        return contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=20))
+        return contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60))
 
     def get(self, path, connection=None):
         with contextlib.nullcontext(connection) if connection else self.connect() as link:

@@ -103,7 +103,7 @@ def collect_and_see(host, target=None, times=3):
 def after_next_tick(pid):
     """The counters from a tick that began after this call."""
     generation = wait_until(lambda: published(pid, "perfdata.generation"))
-    wait_until(lambda: published(pid, "perfdata.generation") > generation + 2)
+    wait_until(lambda: (published(pid, "perfdata.generation") or 0) > generation + 2)
     return counters(pid)
 
 

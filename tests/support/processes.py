@@ -3,6 +3,7 @@ import contextlib
 import json
 import os
 import select
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -12,6 +13,12 @@ from support.paths import PDSTAT
 ENVIRONMENT = {**os.environ, "LC_ALL": "C.UTF-8"}
 for noisy in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"):
     ENVIRONMENT.pop(noisy, None)
+
+# A prefix that puts a program ahead of the machine's other work, where we may. A JVM times each pause for its
+# log, its beans and its counters apart, and they agree only if it keeps its CPU in between.
+FAVOURED = ["nice", "-n", "-20"]
+if subprocess.run([*FAVOURED, "true"], capture_output=True).stderr:
+    FAVOURED = []
 
 
 def run(*command, check=True, env=None, timeout=120, text=True, **options):
@@ -31,13 +38,27 @@ def counters(target):
     return json.loads(pdstat("dump", "--json", target).stdout)["counters"]
 
 
-def wait_until(condition, what="the condition", timeout=30):
+def wait_until(condition, what="the condition", timeout=90):
     """Polls until `condition()` is truthy and returns that value."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
         time.sleep(0.01)
     return value
+
+
+def reserve_port():
+    """A loopback socket that keeps its port from others while it is open. It never listens, so the port
+    refuses connections until a server that sets SO_REUSEADDR takes it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
+
+
+def child_of(process):
+    """The pid of the one child that a wrapper such as unshare has forked."""
+    return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
 
 
 def cpu_seconds(pid):

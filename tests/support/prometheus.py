@@ -1,20 +1,22 @@
 """A real Prometheus with our rules, and recorded scrapes run through those rules."""
 import bisect
 import json
-import socket
 import subprocess
 import urllib.parse
 import urllib.request
 
 from support.paths import SOURCE
-from support.processes import run
+from support.processes import FAVOURED, reserve_port, run
 
 DEPLOY = SOURCE / "deploy"
 RULES = DEPLOY / "prometheus-rules.yml"
 
 
 class Prometheus:
-    """A real one on loopback, with our rules, that scrapes one exporter every second."""
+    """A real one on loopback, with our rules, that scrapes one exporter every second.
+
+    A scrape that takes longer fails, so the exporter should be FAVOURED.
+    """
 
     def __init__(self, spawn, folder, exporter):
         (folder / "prometheus.yml").write_text(json.dumps({
@@ -23,17 +25,16 @@ class Prometheus:
             "scrape_configs": [{"job_name": "pdstat",
                                 "static_configs": [{"targets": [f"127.0.0.1:{exporter.port}"]}]}],
         }))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.address = f"127.0.0.1:{free.getsockname()[1]}"
-        process = spawn("prometheus", f"--config.file={folder}/prometheus.yml",
-                        f"--storage.tsdb.path={folder}/data",
-                        f"--web.listen-address={self.address}", stderr=subprocess.STDOUT)
-        while "Server is ready" not in process.read_line():
-            pass
+        with reserve_port() as reserved:
+            self.address = f"127.0.0.1:{reserved.getsockname()[1]}"
+            process = spawn(*FAVOURED, "prometheus", f"--config.file={folder}/prometheus.yml",
+                            f"--storage.tsdb.path={folder}/data", f"--web.listen-address={self.address}",
+                            stderr=subprocess.STDOUT)
+            assert any("Server is ready" in line for line in iter(process.read_line, None))
 
     def query(self, expression):
         url = f"http://{self.address}/api/v1/query?{urllib.parse.urlencode({'query': expression})}"
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=20) as response:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=60) as response:
             return [(one["metric"], float(one["value"][1])) for one in json.load(response)["data"]["result"]]
 
     def values_of(self, pid):

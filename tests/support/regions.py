@@ -1,4 +1,5 @@
 """Regions made byte by byte, and processes that hold them."""
+import contextlib
 import os
 import pwd
 import signal
@@ -70,19 +71,18 @@ def as_user(uid):
     return ["setpriv", f"--reuid={uid}", f"--regid={uid}", "--clear-groups"]
 
 
-def child_of(process):
-    """The pid of the one child that a wrapper such as unshare has forked."""
-    return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
-
-
 def state(pid):
     return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
 
 
 def stop(pid):
     """Stops a process, and waits until all of its threads have."""
+    def has_stopped():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread was ending
+            return all(state(thread) == "T" for thread in os.listdir(f"/proc/{pid}/task"))
+
     os.kill(pid, signal.SIGSTOP)
-    wait_until(lambda: all(state(thread) == "T" for thread in os.listdir(f"/proc/{pid}/task")), "the stop")
+    wait_until(has_stopped, "the stop")
 
 
 def by_pid(lines):

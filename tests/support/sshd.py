@@ -2,13 +2,12 @@
 import contextlib
 import os
 import signal
-import socket
 from pathlib import Path
 
 import pytest
 
 from support.paths import PDSTAT
-from support.processes import run
+from support.processes import reserve_port, run
 
 
 class Sshd:
@@ -22,11 +21,8 @@ class Sshd:
         tools = Path(self._program).parent
         for key in "host_key", "user_key":
             run(tools / "ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / key)
-        # Bound but never listening, so that nobody else can have the port.
-        self._refusing = socket.socket()
-        self._refusing.bind(("127.0.0.1", 0))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        self._serving, self._refusing = reserve_port(), reserve_port()
+        port = self._serving.getsockname()[1]
         (folder / "passwd").write_text(f"root:x:0:0::/:/bin/false\nguest:x:0:0::{folder}:/bin/sh\n"
                                        "sshd:x:65534:65534::/:/bin/false\n")
         (folder / "known_hosts").write_text(f"* {(folder / 'host_key.pub').read_text()}")

@@ -40,11 +40,10 @@ class Tomcat:
         (application / "web.xml").write_text(WEB)
         (base / "conf").mkdir()
         (base / "conf" / "server.xml").write_text(SERVER)
-        self.process = spawn(*prefix, jdks.jdk(version).tool("java"), *jdks.COLLECTOR_FLAGS[collector],
-                             *flags,
-                             f"-Dcatalina.base={base}", f"-Dcatalina.home={base}", "-cp", class_path,
-                             "org.apache.catalina.startup.Bootstrap", "start", stderr=subprocess.STDOUT,
-                             env=env)
+        command = [jdks.jdk(version).tool("java"), *jdks.COLLECTOR_FLAGS[collector], *flags,
+                   f"-Dcatalina.base={base}", f"-Dcatalina.home={base}", "-cp", class_path,
+                   "org.apache.catalina.startup.Bootstrap", "start"]
+        self.process = spawn(*prefix, *command, stderr=subprocess.STDOUT, env=env)
         self.pid = self.process.pid
         started = self.process.expect("INFO: Starting ProtocolHandler")
         self.url = f"http://127.0.0.1:{re.search(r'auto-[0-9]+-([0-9]+)', started)[1]}/"

@@ -7,9 +7,9 @@ import signal
 
 from support import jdks
 from support.paths import PDSTAT
-from support.processes import counters, pdstat, spawner, wait_until
+from support.processes import FAVOURED, counters, pdstat, spawner, wait_until
 from support.service import new_cgroup
-from support.watched import FAVOURED, wait_for_first_sample
+from support.watched import wait_for_first_sample
 
 ONE_CPU = ["taskset", "-c", str(max(os.sched_getaffinity(0)))]
 
@@ -22,12 +22,17 @@ def start_troubled(spawn, habit, megabytes, collector, flags, version=None, pref
     return process
 
 
+def favour(cgroup):
+    """Gives it a far greater CPU weight than its neighbours. A program's niceness counts only within it."""
+    file, weight = ("cpu.weight", 10000) if cgroup.unified else ("cpu.shares", 100000)
+    (cgroup.path / file).write_text(str(weight))
+
+
 @contextlib.contextmanager
 def favoured_cgroup():
-    """Gives a command prefix that starts a program with a far greater CPU weight than its neighbours."""
+    """Gives a command prefix that starts a program in a new, favoured cgroup."""
     with new_cgroup() as cgroup:
-        (cgroup.path / ("cpu.weight" if cgroup.unified else "cpu.shares")).write_text(
-            "10000" if cgroup.unified else "100000")
+        favour(cgroup)
         yield ["sh", "-c", f'echo $$ >{cgroup.path}/cgroup.procs && exec "$@"', "sh"]
 
 

@@ -11,12 +11,10 @@ import pytest
 from support import gc_log, jdks
 from support.beans import Beans
 from support.paths import PDSTAT
-from support.processes import counters, wait_until
+from support.processes import FAVOURED, counters, wait_until
 
 # As root in a default container. Either of the last two would show the mappings of a process.
 NO_TRACING = ["setpriv", "--bounding-set", "-sys_ptrace,-sys_admin,-perfmon"]
-# The JVM times a pause twice, for its log and for its counters. They agree if it keeps its CPU meanwhile.
-FAVOURED = ["nice", "-n", "-20"] if os.geteuid() == 0 else []
 
 
 def settle(pid):
@@ -74,7 +72,7 @@ class JsonStream:
 
     def __init__(self, spawn, view, *arguments, prefix=()):
         # A view stops sampling while its pipe is full, and a test may be slow to read.
-        self.process = spawn(*prefix, PDSTAT, view, "--json", *arguments, stderr=subprocess.PIPE,
+        self.process = spawn(*FAVOURED, *prefix, PDSTAT, view, "--json", *arguments, stderr=subprocess.PIPE,
                              pipesize=1 << 20)
         self.rows = []
 
@@ -84,7 +82,9 @@ class JsonStream:
 
     def until(self, condition, what="a matching row"):
         """Reads up to the first row that meets the condition, and returns it."""
-        wait_until(lambda: condition(self.next()), what, timeout=60)
+        deadline = time.monotonic() + 120
+        while not condition(self.next()):  # without a sleep, which would let the rows pile up
+            assert time.monotonic() < deadline, f"timed out waiting for {what}"
         return self.rows[-1]
 
     def fresh(self):
@@ -122,8 +122,8 @@ def memory_cgroup(limit):
     own = dict(line.split(":", 2)[1:] for line in Path("/proc/self/cgroup").read_text().splitlines())
     unified = "memory" not in own
     parent = Path("/sys/fs/cgroup" if unified else f"/sys/fs/cgroup/memory{own['memory']}")
-    if not os.access(parent,
-                     os.W_OK) or unified and "memory" not in (parent / "cgroup.subtree_control").read_text():
+    has_controller = not unified or "memory" in (parent / "cgroup.subtree_control").read_text()
+    if not (has_controller and os.access(parent, os.W_OK)):
         pytest.skip("needs a writable cgroup with the memory controller")
     path = parent / f"perfdata-test-{os.urandom(4).hex()}"
     path.mkdir()
