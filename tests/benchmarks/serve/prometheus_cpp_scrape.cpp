@@ -1,10 +1,10 @@
-// Loads series into prometheus-cpp, then prints the milliseconds of each of several scrapes that only
+// Loads series into prometheus-cpp, then prints the CPU milliseconds of each of several scrapes that only
 // collect and serialise them. A line of stdin is a name, a value, and labels' names and values, between tabs.
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
-#include <chrono>
+#include <ctime>
 #include <iostream>
 #include <map>
 #include <sstream>
@@ -29,12 +29,10 @@ int main() {
         family->Add(labels).Set(std::stod(value));
     }
     for (int scrape = 0; scrape < 15; ++scrape) {
-        const auto began = std::chrono::steady_clock::now();
+        const std::clock_t began = std::clock();
         if (prometheus::TextSerializer{}.Serialize(registry.Collect()).empty()) {
             return 1;
         }
-        std::cout
-            << std::chrono::duration<double, std::milli>{std::chrono::steady_clock::now() - began}.count()
-            << '\n';
+        std::cout << static_cast<double>(std::clock() - began) * 1000 / CLOCKS_PER_SEC << '\n';
     }
 }
