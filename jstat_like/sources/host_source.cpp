@@ -1,7 +1,9 @@
 // Every process on this machine.
 #include <algorithm>
 #include <atomic>
+#include <exception>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "jstat_like/runtimes/unsupported.hpp"
@@ -34,12 +36,46 @@ struct Visit {
     std::atomic_flag is_over{};
 };
 
+/// Passes samples to a function, one at a time, until it is closed.
+class Handover {
+public:
+    explicit Handover(SampleUse use) : use_{std::move(use)} {}
+
+    /// Leaves the sample where it is if there is no function.
+    void offer(std::unique_ptr<Sample>& sample) {
+        const std::scoped_lock lock{mutex_};
+        try {
+            if (use_ && sample) {
+                use_(std::move(*std::exchange(sample, nullptr)));
+            }
+        } catch (const std::exception&) {
+            failure_ = std::current_exception();
+        }
+    }
+
+    /// Returns what the function has thrown, if anything.
+    [[nodiscard]] std::exception_ptr close() {
+        const std::scoped_lock lock{mutex_};
+        use_ = nullptr;
+        return failure_;
+    }
+
+private:
+    std::mutex mutex_;
+    SampleUse use_;
+    std::exception_ptr failure_;
+};
+
 /// One pass over some processes. A thread that hangs keeps it alive.
 class Round {
 public:
     Round(std::size_t count, const Wanted& wanted, std::shared_ptr<HostReadings> host,
-          std::shared_ptr<MemoryBudget> budget)
-        : visits(count), wanted_{wanted}, host_{std::move(host)}, budget_{std::move(budget)} {}
+          std::shared_ptr<MemoryBudget> budget, SampleUse use)
+        : visits(count),
+          handover{std::move(use)},
+          wanted_{wanted},
+          host_{std::move(host)},
+          budget_{std::move(budget)} {}
 
     void take_sample(Visit& visit) {
         // The pid of a member that has ended may already be another process's.
@@ -51,9 +87,11 @@ public:
         if (visit.member.probe) {
             keep_within_budget(visit);
         }
+        handover.offer(visit.sample);
     }
 
     std::vector<Visit> visits;
+    Handover handover;
 
 private:
     void attempt(Visit& visit) try {
@@ -130,7 +168,7 @@ private:
 
 class HostSource final : public FrameSource {
 public:
-    explicit HostSource(const Wanted& wanted) : wanted_{wanted} {}
+    HostSource(const Wanted& wanted, SampleUse use) : wanted_{wanted}, use_{std::move(use)} {}
 
     std::optional<Frame> read() override {
         std::vector<pid_t> pids = perfdata::proc::list_processes();
@@ -149,7 +187,7 @@ public:
         std::erase_if(pids, [this](pid_t pid) { return hanging_.contains(pid); });
 
         host_->begin_frame();
-        frame.samples.reserve(members_.size());
+        frame.samples.reserve(use_ ? 0 : members_.size());
         visit_all(
             pids, [](Round& round, Visit& visit) { round.take_sample(visit); },
             [&frame](Visit& visit) { collect(visit, frame); });
@@ -189,10 +227,10 @@ private:
         }
     }
 
-    /// Does `work` for each pid under the guard, and gives `use` each visit that did not hang.
+    /// Does `work` for each pid under the guard, and gives `finish` each visit that did not hang.
     void visit_all(const std::vector<pid_t>& pids, void (*work)(Round&, Visit&),
-                   const std::function<void(Visit&)>& use) {
-        const auto round = std::make_shared<Round>(pids.size(), wanted_, host_, budget_);
+                   const std::function<void(Visit&)>& finish) {
+        const auto round = std::make_shared<Round>(pids.size(), wanted_, host_, budget_, use_);
         for (std::size_t at = 0; at < pids.size(); ++at) {
             round->visits[at].pid = pids[at];
             if (auto known = members_.extract(pids[at])) {
@@ -208,18 +246,22 @@ private:
                 }
                 visit.is_over.test_and_set();
             });
+        const std::exception_ptr failure = round->handover.close();
         for (std::size_t at = 0; at < pids.size(); ++at) {
             Visit& visit = round->visits[at];
             if (std::ranges::binary_search(stuck, at)) {
                 hanging_.emplace(visit.pid, std::shared_ptr<Visit>{round, &visit});
             } else {
-                use(visit);
+                finish(visit);
                 keep(visit);
             }
         }
         follow_due_ = Clock::time_point::max();
         for (const auto& [pid, member] : members_) {
             follow_due_ = std::min(follow_due_, member.probe->follow_due());
+        }
+        if (failure) {
+            std::rethrow_exception(failure);
         }
     }
 
@@ -245,6 +287,7 @@ private:
     }
 
     Wanted wanted_;
+    SampleUse use_;
     std::shared_ptr<HostReadings> host_ = std::make_shared<HostReadings>();
     std::shared_ptr<MemoryBudget> budget_ = std::make_shared<MemoryBudget>(wanted_.most_kept_bytes);
     std::map<pid_t, Member> members_;
@@ -254,6 +297,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_host(const Wanted& wanted) { return std::make_unique<HostSource>(wanted); }
+std::unique_ptr<FrameSource> open_host(const Wanted& wanted, SampleUse use) {
+    return std::make_unique<HostSource>(wanted, std::move(use));
+}
 
 }  // namespace pdstat

@@ -1,6 +1,7 @@
 // The sources that a view can ask for.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -10,9 +11,14 @@
 
 namespace pdstat {
 
+using SampleUse = std::function<void(Sample&&)>;
+
 /// Every process on this machine, as they come and go. It never ends, and holds no descriptor for a process
 /// between reads. A process that blocks a read for a second is skipped until that read returns.
-[[nodiscard]] std::unique_ptr<FrameSource> open_host(const Wanted& wanted);
+///
+/// If there is a `use`, it gets each sample at once, and the frames hold none. That spares a crowded machine
+/// the memory for all of them. It is called during read(), in no order, on one of several threads at a time.
+[[nodiscard]] std::unique_ptr<FrameSource> open_host(const Wanted& wanted, SampleUse use = {});
 
 /// The one process or region file that a TARGET names. Its last frame has no sample, and says how the
 /// process ended. It warns on standard error of stale values, and says there why it ends. Throws Error.

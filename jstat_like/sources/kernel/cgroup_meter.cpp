@@ -57,9 +57,9 @@ bool is_beyond_limits(const std::string& cgroups, std::string_view controller) {
 
 /// Looks again only if the process has moved, or was not found.
 void follow_cgroup(pid_t pid, const std::string& cgroups, std::string_view controller, HostReadings& host,
-                   std::string& known_cgroups, std::optional<CgroupDirectory>& directory) {
-    if (!directory || known_cgroups != cgroups) {
-        known_cgroups = cgroups;
+                   std::size_t& known_hash, std::optional<CgroupDirectory>& directory) {
+    if (const std::size_t hash = std::hash<std::string>{}(cgroups);
+        std::exchange(known_hash, hash) != hash || !directory) {
         const auto membership = cgroup_membership(cgroups, controller);
         directory = membership ? locate_cgroup(pid, *membership, controller, host.mounts()) : std::nullopt;
     }
@@ -68,7 +68,7 @@ void follow_cgroup(pid_t pid, const std::string& cgroups, std::string_view contr
 }  // namespace
 
 void CpuCgroup::read_limits(pid_t pid, const std::string& cgroups, HostReadings& host) {
-    follow_cgroup(pid, cgroups, "cpu", host, cgroups_, directory_);
+    follow_cgroup(pid, cgroups, "cpu", host, cgroups_hash_, directory_);
     quotas_.reset();
     if (!directory_) {
         quotas_ = is_beyond_limits(cgroups, "cpu") ? std::optional{std::vector<Quota>{}} : std::nullopt;
@@ -130,7 +130,7 @@ void CpuCgroup::read_throttling(HostReadings& host, Scheduling& scheduling) cons
 }
 
 void MemoryCgroup::read_limits(pid_t pid, const std::string& cgroups, HostReadings& host) {
-    follow_cgroup(pid, cgroups, "memory", host, cgroups_, directory_);
+    follow_cgroup(pid, cgroups, "memory", host, cgroups_hash_, directory_);
     limit_.reset();
     if (!directory_) {
         return;

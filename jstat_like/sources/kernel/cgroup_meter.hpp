@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,7 +34,7 @@ private:
         Seconds period;
     };
 
-    std::string cgroups_;
+    std::size_t cgroups_hash_ = 0;
     std::optional<CgroupDirectory> directory_;
     std::optional<std::vector<Quota>> quotas_;  // least first
 };
@@ -51,7 +52,7 @@ public:
     [[nodiscard]] std::optional<std::int64_t> oom_kills(HostReadings& host) const;
 
 private:
-    std::string cgroups_;
+    std::size_t cgroups_hash_ = 0;
     std::optional<CgroupDirectory> directory_;
     std::optional<Bytes> limit_;
     std::string limited_directory_;

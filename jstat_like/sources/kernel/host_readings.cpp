@@ -14,6 +14,9 @@ namespace {
 namespace os = perfdata::os;
 namespace proc = perfdata::proc;
 
+/// Where each process has a cgroup of its own, most files are asked for once, and would only take up memory.
+constexpr std::size_t most_kept_cgroup_files = 128;
+
 std::vector<std::pair<std::size_t, Seconds>> read_busy_times() {
     // Of a line's columns: user, nice, system, idle, iowait, irq and softirq.
     constexpr std::array is_busy{true, true, true, false, false, true, true};
@@ -61,6 +64,9 @@ CgroupText HostReadings::cgroup_file(const std::string& root, const std::string&
     // A path below a process's root may block, and must then hold up no other process.
     CgroupText text = read_cgroup_file(root, path);
     const std::scoped_lock lock{mutex_};
+    if (cgroup_files_.size() >= most_kept_cgroup_files) {
+        cgroup_files_.clear();
+    }
     return cgroup_files_[std::move(key)] = std::move(text);
 }
 

@@ -11,25 +11,18 @@
 namespace pdstat::serve {
 namespace {
 
-constexpr auto skip_words = std::to_array<std::string_view>(
-    {"permission", "damaged", "too_large", "vanished", "unsupported", "unreadable"});
+/// The values of the label `reason`.
+constexpr auto skip_words = std::to_array<std::pair<SkipReason, std::string_view>>({
+    {SkipReason::permission, "permission"},
+    {SkipReason::damaged, "damaged"},
+    {SkipReason::too_large, "too_large"},
+    {SkipReason::vanished, "vanished"},
+    {SkipReason::unsupported, "unsupported"},
+    {SkipReason::unreadable, "unreadable"},
+});
 
-/// The value of the label `reason`.
-std::string_view skip_word(const Skipped& skipped) {
-    switch (skipped.reason) {
-        case SkipReason::permission:
-            return "permission";
-        case SkipReason::damaged:
-            return "damaged";
-        case SkipReason::too_large:
-            return "too_large";
-        case SkipReason::vanished:
-            return "vanished";
-        case SkipReason::unsupported:
-            return "unsupported";
-        default:
-            return "unreadable";
-    }
+SkipReason labelled_reason(const Skipped& skipped) {
+    return skipped.reason == SkipReason::hanging ? SkipReason::unreadable : skipped.reason;
 }
 
 }  // namespace
@@ -45,42 +38,54 @@ Wanted Exporter::wanted() {
             .limits_last = std::chrono::seconds{10}};
 }
 
-Body Exporter::text_of(const Frame& frame, std::chrono::steady_clock::time_point began) {
-    // A scrape that failed half way has left series behind.
-    if (std::exchange(is_unfinished_, true)) {
+void Exporter::begin() {
+    began_ = std::chrono::steady_clock::now();
+    if (!sampled_.empty()) {
+        sampled_.clear();
         std::ignore = exposition_.flush();
     }
+}
+
+void Exporter::add(Sample sample) {
+    ProcessSeries& process = processes_[sample.key];
+    sampled_.push_back({&process, std::move(sample.application), sample.stalled});
+    process.add(sample, metric_sets_.at(static_cast<std::size_t>(sample.description.platform)));
+}
+
+Body Exporter::finish(const Frame& frame) {
+    add_own_series(frame, add_application_series());
+    Body text = exposition_.flush();
+    sampled_.clear();
     for (const Ended& ended : frame.ended) {
         processes_.erase(ended.key);
     }
-    std::vector<ProcessSeries*> sampled;
-    std::vector<Claim> claims;
-    for (const Sample& sample : frame.samples) {
-        ProcessSeries& process = *sampled.emplace_back(&processes_[sample.key]);
-        process.add(sample, metric_sets_.at(static_cast<std::size_t>(sample.description.platform)));
-        claims.push_back(
-            {sample.description.user, ApplicationSeries::bytes_needed(sample.application, process.labels())});
-    }
-    const std::vector<std::size_t> room = fair_shares(claims, application_bytes_);
-    std::size_t dropped = 0;
-    for (std::size_t at = 0; at < sampled.size(); ++at) {
-        const ApplicationFigures& figures = frame.samples[at].application;
-        dropped += figures.dropped +
-                   sampled[at]->application().add(figures, sampled[at]->labels(), room[at], exposition_);
-    }
-    add_own_series(frame, dropped, std::chrono::steady_clock::now() - began);
-    Body text = exposition_.flush();
-    is_unfinished_ = false;
     return text;
 }
 
-void Exporter::add_own_series(const Frame& frame, std::size_t dropped, Seconds duration) {
+std::size_t Exporter::add_application_series() {
+    std::vector<Claim> claims;
+    claims.reserve(sampled_.size());
+    for (const auto& [process, application, stalled] : sampled_) {
+        claims.push_back({process->user(), ApplicationSeries::bytes_needed(application, process->labels())});
+    }
+    const std::vector<std::size_t> room = fair_shares(claims, application_bytes_);
+    std::size_t dropped = 0;
+    for (std::size_t at = 0; at < sampled_.size(); ++at) {
+        const auto& [process, application, stalled] = sampled_[at];
+        dropped += application.dropped +
+                   process->application().add(application, process->labels(), room[at], exposition_);
+    }
+    return dropped;
+}
+
+void Exporter::add_own_series(const Frame& frame, std::size_t dropped) {
+    const Seconds duration = std::chrono::steady_clock::now() - began_;
     const auto gauge = [&](const char* name, std::string_view help) {
         return exposition_.family(name, MetricType::gauge, help);
     };
-    const std::int64_t stalled = std::ranges::count(frame.samples, true, &Sample::stalled);
+    const std::int64_t stalled = std::ranges::count(sampled_, true, &Sampled::stalled);
     gauge("pdstat_build_info", "The exporter's version.")->add({label("version", PERFDATA_VERSION)}, 1.0);
-    gauge("pdstat_processes", "Processes in this scrape.")->add({}, std::int64_t{std::ssize(frame.samples)});
+    gauge("pdstat_processes", "Processes in this scrape.")->add({}, std::int64_t{std::ssize(sampled_)});
     gauge("pdstat_stalled_processes", "Those whose publisher has stalled.")->add({}, stalled);
     gauge("pdstat_dropped_series", "Applications' own counters that are past a limit.")
         ->add({}, static_cast<std::int64_t>(dropped));
@@ -89,9 +94,9 @@ void Exporter::add_own_series(const Frame& frame, std::size_t dropped, Seconds d
     const auto skipped = gauge("pdstat_skipped_processes", "Processes left out of this scrape.");
     const auto skips = exposition_.family("pdstat_skips_total", MetricType::counter,
                                           "Times that a process was left out of a scrape.");
-    for (const std::string_view reason : skip_words) {
-        const std::int64_t count = std::ranges::count(frame.skipped, reason, skip_word);
-        const std::string labels = label("reason", reason);
+    for (const auto& [reason, word] : skip_words) {
+        const std::int64_t count = std::ranges::count(frame.skipped, reason, labelled_reason);
+        const std::string labels = label("reason", word);
         skipped->add({labels}, count);
         skips->add({labels}, skips_[reason] += count);
     }

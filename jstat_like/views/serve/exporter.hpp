@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <vector>
 
 #include "jstat_like/sample/frame.hpp"
 #include "jstat_like/sample/wanted.hpp"
@@ -14,7 +15,7 @@
 
 namespace pdstat::serve {
 
-/// Turns successive frames into the text of scrapes. For one thread at a time.
+/// Turns samples into the text of scrapes. For one thread at a time.
 class Exporter {
 public:
     /// `application_bytes` is the room in a scrape for the series of all applications' own counters.
@@ -24,11 +25,25 @@ public:
     /// What the frames should hold.
     [[nodiscard]] static Wanted wanted();
 
-    /// `began` is when the reading of the frame did.
-    [[nodiscard]] Body text_of(const Frame& frame, std::chrono::steady_clock::time_point began);
+    /// Starts a scrape, and drops what is left of one that failed.
+    void begin();
+
+    void add(Sample sample);
+
+    /// The text of the samples since begin(). Of their frame, it takes who was skipped and who has ended.
+    [[nodiscard]] Body finish(const Frame& frame);
 
 private:
-    void add_own_series(const Frame& frame, std::size_t dropped, Seconds duration);
+    /// What must wait for the end of a scrape, when it is known how much room each process gets.
+    struct Sampled {
+        ProcessSeries* process;
+        ApplicationFigures application;
+        bool stalled;
+    };
+
+    /// Returns how many did not fit.
+    [[nodiscard]] std::size_t add_application_series();
+    void add_own_series(const Frame& frame, std::size_t dropped);
 
     std::size_t application_bytes_;
     Exposition exposition_;
@@ -36,8 +51,9 @@ private:
                                           MetricSet{exposition_, Platform::dotnet},
                                           MetricSet{exposition_, Platform::other}};
     std::map<ProcessKey, ProcessSeries> processes_;
-    std::map<std::string_view, std::int64_t> skips_;  // by reason
-    bool is_unfinished_ = false;
+    std::map<SkipReason, std::int64_t> skips_;
+    std::vector<Sampled> sampled_;
+    std::chrono::steady_clock::time_point began_;
 };
 
 }  // namespace pdstat::serve

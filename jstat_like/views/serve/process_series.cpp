@@ -144,7 +144,7 @@ void ProcessSeries::add(const Sample& sample, const MetricSet& metrics) {
 
 void ProcessSeries::describe(const Sample& sample) {
     const Description& now = sample.description;
-    if (described_ == now) {
+    if (described_ == now && !labels_.empty()) {
         return;
     }
     described_ = now;

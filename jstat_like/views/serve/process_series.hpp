@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "jstat_like/analysis/longest_pause.hpp"
@@ -22,6 +21,7 @@ public:
 
     /// The labels that every series of the latest sample has.
     [[nodiscard]] const std::string& labels() const { return labels_; }
+    [[nodiscard]] const std::string& user() const { return described_.user; }
     [[nodiscard]] ApplicationSeries& application() { return application_; }
 
 private:
@@ -29,7 +29,7 @@ private:
     void add_shares(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out);
     void add_pause_lengths(const Sample& sample, const MetricSet& metrics, const SeriesWriter& out);
 
-    std::optional<Description> described_;
+    Description described_;
     std::string labels_, process_info_, runtime_info_;
 
     RateMeter meter_;

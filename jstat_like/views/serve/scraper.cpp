@@ -5,13 +5,16 @@
 #include <exception>
 #include <utility>
 
+#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/serve/gzip.hpp"
 #include "jstat_like/views/serve/log.hpp"
 
 namespace pdstat::serve {
 
-Scraper::Scraper(std::unique_ptr<FrameSource> source, std::function<void(Scrape)> deliver)
-    : source_{std::move(source)}, deliver_{std::move(deliver)}, thread_{[this] { work(); }} {}
+Scraper::Scraper(std::function<void(Scrape)> deliver)
+    : deliver_{std::move(deliver)},
+      source_{open_host(Exporter::wanted(), [this](Sample&& sample) { exporter_.add(std::move(sample)); })},
+      thread_{[this] { work(); }} {}
 
 Scraper::~Scraper() {
     const std::scoped_lock lock{mutex_};
@@ -42,8 +45,8 @@ void Scraper::work() {
 
 Scrape Scraper::scrape(Forms forms) {
     try {
-        const auto began = FrameSource::Clock::now();
-        Body text = exporter_.text_of(source_->read().value_or(Frame{}), began);
+        exporter_.begin();
+        Body text = exporter_.finish(source_->read().value_or(Frame{}));
         Scrape made{.gzipped = forms.gzipped ? std::make_shared<const Body>(gzipped(text)) : nullptr};
         made.plain = forms.plain ? std::make_shared<const Body>(std::move(text)) : nullptr;
         return made;

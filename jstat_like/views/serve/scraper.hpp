@@ -19,7 +19,7 @@ struct Scrape {
     bool failed = false;
 };
 
-/// The thread that reads the source. It scrapes when it is asked to, and follows pauses in between.
+/// The thread that reads the processes. It scrapes when it is asked to, and follows pauses in between.
 class Scraper {
 public:
     struct Forms {
@@ -27,7 +27,7 @@ public:
     };
 
     /// `deliver` is called on the scraper's thread.
-    Scraper(std::unique_ptr<FrameSource> source, std::function<void(Scrape)> deliver);
+    explicit Scraper(std::function<void(Scrape)> deliver);
     Scraper(const Scraper&) = delete;
     Scraper& operator=(const Scraper&) = delete;
     ~Scraper();
@@ -40,9 +40,9 @@ private:
     [[nodiscard]] Scrape scrape(Forms forms);
     [[nodiscard]] FrameSource::Clock::time_point follow();
 
-    std::unique_ptr<FrameSource> source_;
     std::function<void(Scrape)> deliver_;
     Exporter exporter_;
+    std::unique_ptr<FrameSource> source_;
 
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -20,7 +20,6 @@
 #include <tuple>
 
 #include "jstat_like/common/output.hpp"
-#include "jstat_like/sources/open.hpp"
 #include "jstat_like/views/serve/connection.hpp"
 #include "jstat_like/views/serve/log.hpp"
 #include "jstat_like/views/serve/scraper.hpp"
@@ -92,9 +91,9 @@ private:
     std::vector<std::shared_ptr<Connection>> being_served_;  // by the scrape in progress
     bool accept_fails_ = false;
     // Last, so that its thread ends first.
-    Scraper scraper_{open_host(Exporter::wanted()), [this](Scrape scrape) {
-                         asio::post(io_, bind_front_handler(&Server::on_scraped, this, std::move(scrape)));
-                     }};
+    Scraper scraper_{[this](Scrape scrape) {
+        asio::post(io_, bind_front_handler(&Server::on_scraped, this, std::move(scrape)));
+    }};
 };
 
 Server::Server(const tcp::endpoint& endpoint) {

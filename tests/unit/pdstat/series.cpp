@@ -24,7 +24,11 @@ Sample process(Platform platform = Platform::jvm, pid_t pid = 7) {
 /// A scrape's text, without the labels that every series of process 7 has.
 struct Text {
     Text(Exporter& exporter, const Frame& frame) {
-        for (const std::string& piece : exporter.text_of(frame, std::chrono::steady_clock::now())) {
+        exporter.begin();
+        for (const Sample& sample : frame.samples) {
+            exporter.add(sample);
+        }
+        for (const std::string& piece : exporter.finish(frame)) {
             text += piece;
         }
         constexpr std::string_view common = R"(pid="7",name="Main",service_name="shop")";
