@@ -138,12 +138,12 @@ HangAlarm::HangAlarm(std::string_view target) { watchdog().start(target); }
 HangAlarm::~HangAlarm() { watchdog().stop(); }
 
 std::vector<std::size_t> guarded_loop(std::size_t count, std::chrono::milliseconds limit,
-                                      std::function<void(std::size_t)> step) {
+                                      std::function<void(std::size_t)> step, Saving saving) {
     const auto loop = std::make_shared<Loop>();
     loop->count = count;
     loop->step = std::move(step);
     std::vector<std::thread> workers;
-    for (const std::size_t wanted = threads_for(count);
+    for (const std::size_t wanted = saving == Saving::time ? threads_for(count) : 1;
          workers.size() < wanted && add_worker(loop, workers);) {
     }
     if (workers.empty()) {

@@ -237,15 +237,17 @@ private:
                 round->visits[at].member = std::move(known.mapped());
             }
         }
-        const std::vector<std::size_t> stuck =
-            guarded_loop(pids.size(), hang_limit, [round, work](std::size_t at) {
+        const std::vector<std::size_t> stuck = guarded_loop(
+            pids.size(), hang_limit,
+            [round, work](std::size_t at) {
                 Visit& visit = round->visits[at];
                 work(*round, visit);
                 if (visit.member.probe) {
                     visit.member.probe->close();
                 }
                 visit.is_over.test_and_set();
-            });
+            },
+            use_ ? Saving::cpu : Saving::time);
         const std::exception_ptr failure = round->handover.close();
         for (std::size_t at = 0; at < pids.size(); ++at) {
             Visit& visit = round->visits[at];

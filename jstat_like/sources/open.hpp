@@ -17,7 +17,8 @@ using SampleUse = std::function<void(Sample&&)>;
 /// between reads. A process that blocks a read for a second is skipped until that read returns.
 ///
 /// If there is a `use`, it gets each sample at once, and the frames hold none. That spares a crowded machine
-/// the memory for all of them. It is called during read(), in no order, on one of several threads at a time.
+/// the memory for all of them. It is called during read(), in no order, on another thread but never on two at
+/// once.
 [[nodiscard]] std::unique_ptr<FrameSource> open_host(const Wanted& wanted, SampleUse use = {});
 
 /// The one process or region file that a TARGET names. Its last frame has no sample, and says how the

@@ -34,7 +34,8 @@ std::vector<RawCounter> list_raw_counters(const perfdata::Snapshot& region) {
 }  // namespace
 
 void Program::read(const Look& look, const std::string& cgroups, Sample& sample) {
-    if (!is_described_ || cgroups != described_cgroups_ || runtime_->has_new_names(look)) {
+    const std::size_t hash = std::hash<std::string>{}(cgroups);
+    if (std::exchange(cgroups_hash_, hash) != hash || !is_described_ || runtime_->has_new_names(look)) {
         describe(look, cgroups);
     }
     sample.description = description_;
@@ -70,7 +71,6 @@ void Program::describe(const Look& look, const std::string& cgroups) {
     }
     description_ = std::move(description);
     launch_ = std::make_shared<const Launch>(std::move(launch));
-    described_cgroups_ = cgroups;
 }
 
 }  // namespace pdstat

@@ -29,7 +29,7 @@ private:
     Wanted wanted_;
     Description description_;
     std::shared_ptr<const Launch> launch_;
-    std::string described_cgroups_;
+    std::size_t cgroups_hash_ = 0;  // as of the description
     bool is_described_ = false;
 };
 

@@ -12,8 +12,9 @@
 namespace pdstat::serve {
 namespace {
 
-// Smaller families share a piece, so that sending the body takes few system calls.
-constexpr std::size_t small_piece = std::size_t{16} * 1024;
+// Text is kept in pieces of about this size. One string that grew would be copied, and leave holes in the
+// heap.
+constexpr std::size_t piece_bytes = std::size_t{16} * 1024;
 
 constexpr std::array<std::string_view, 4> type_names{"counter", "gauge", "summary", "histogram"};
 
@@ -81,25 +82,33 @@ void Family::add(const Labels& labels, const Histogram& histogram) {
 
 void Family::add_line(const Labels& labels, std::string_view value) {
     if (text_.empty()) {
-        text_.reserve(last_size_ + last_size_ / 16);
-        fmt::format_to(std::back_inserter(text_), "# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help_,
-                       type_names.at(static_cast<std::size_t>(type_)));
+        text_.push_back(fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help_,
+                                    type_names.at(static_cast<std::size_t>(type_))));
     }
-    text_.append(name_).append(labels.suffix);
+    constexpr std::string_view punctuation = "{} \n";
+    const std::size_t length = name_.size() + labels.suffix.size() + labels.process.size() +
+                               labels.key.size() + value.size() + punctuation.size();
+    if (text_.back().size() + length > piece_bytes) {
+        text_.emplace_back().reserve(piece_bytes);
+    }
+    std::string& piece = text_.back();
+    piece.append(name_).append(labels.suffix);
     if (!labels.process.empty()) {
-        text_ += '{';
-        text_.append(labels.process).append(labels.key) += '}';
+        piece += '{';
+        piece.append(labels.process).append(labels.key) += '}';
     }
-    text_ += ' ';
-    text_.append(value) += '\n';
+    piece += ' ';
+    piece.append(value) += '\n';
 }
 
 void Family::flush(Body& body) {
-    last_size_ = text_.size();
-    if (!body.empty() && body.back().size() + text_.size() < small_piece) {
-        body.back() += std::exchange(text_, {});
-    } else if (!text_.empty()) {
-        body.push_back(std::exchange(text_, {}));
+    for (std::string& piece : std::exchange(text_, {})) {
+        // Small families share a piece, so that sending the body takes few system calls.
+        if (!body.empty() && body.back().size() + piece.size() < piece_bytes) {
+            body.back() += piece;
+        } else {
+            body.push_back(std::move(piece));
+        }
     }
 }
 

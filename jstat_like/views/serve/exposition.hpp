@@ -70,8 +70,7 @@ private:
     std::string name_;
     MetricType type_;
     std::string_view help_;
-    std::string text_;
-    std::size_t last_size_ = 0;
+    Body text_;
 };
 
 /// All families. Each lasts for as long as someone else holds it.
