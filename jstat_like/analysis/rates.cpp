@@ -15,9 +15,9 @@ constexpr double idle_cores = 0.05;
 /// Two samples of one process, or one sample and the process's start, when all totals were zero.
 class Interval {
 public:
-    Interval(const Sample* before, const Sample& now) : before_{before}, now_{&now} {}
+    Interval(const RateTotals* before, const RateTotals& now) : before_{before}, now_{&now} {}
 
-    /// The growth of a total that `part` picks from a sample. It is known only if both ends are.
+    /// The growth of a total that `part` picks. It is known only if both ends are.
     template <typename Part>
     [[nodiscard]] auto growth(Part part) const {
         auto total = part(*now_);
@@ -47,8 +47,8 @@ private:
                          now.gaps == before.gaps ? Bound::exact : Bound::lower);
     }
 
-    const Sample* before_;
-    const Sample* now_;
+    const RateTotals* before_;
+    const RateTotals* now_;
 };
 
 MaybeFigure<double> quotient(const MaybeFigure<Seconds>& part, std::optional<Seconds> whole) {
@@ -74,18 +74,17 @@ MaybeFigure<double> per_second(const MaybeFigure<Bytes>& bytes, std::optional<Se
 }
 
 void add_memory_rates(const Interval& interval, const Sample& now, Rates& rates) {
-    const auto allocated = interval.growth([](const Sample& sample) {
-        return sample.memory.allocated ? std::optional{sample.memory.allocated->bytes} : std::nullopt;
+    const auto allocated = interval.growth([](const RateTotals& totals) {
+        return totals.allocated ? std::optional{totals.allocated->bytes} : std::nullopt;
     });
     // A total that moves only at collections grew over the time between those.
-    const auto between_collections = interval.later_growth([](const Sample& sample) {
-        return sample.memory.allocated ? sample.memory.allocated->as_of : std::nullopt;
-    });
+    const auto between_collections = interval.later_growth(
+        [](const RateTotals& totals) { return totals.allocated ? totals.allocated->as_of : std::nullopt; });
     const bool moves_at_collections = now.memory.allocated && now.memory.allocated->as_of;
     rates.allocated_per_second =
         per_second(allocated, moves_at_collections ? value_of(between_collections) : rates.elapsed);
 
-    auto promoted = interval.growth([](const Sample& sample) { return sample.memory.promoted; });
+    auto promoted = interval.growth([](const RateTotals& totals) { return totals.promoted; });
     if (promoted && !rates.since_start) {
         promoted->bound = Bound::estimate;  // what the total missed, it missed before this interval
     }
@@ -95,7 +94,7 @@ void add_memory_rates(const Interval& interval, const Sample& now, Rates& rates)
 /// No clock splits CPU time at stops. Some of the pause workers run between them too, and if there are none
 /// to read, a stop fills one CPU.
 Seconds estimate_cpu_in_stops(const Interval& interval, Seconds used, Seconds stopped, int cpus) {
-    const auto by_workers = interval.growth([](const Sample& sample) { return sample.cpu.pause_workers; });
+    const auto by_workers = interval.growth([](const RateTotals& totals) { return totals.pause_workers; });
     return std::min({value_of(by_workers).value_or(stopped), stopped * cpus, used});
 }
 
@@ -114,9 +113,11 @@ void add_saturation(const Interval& interval, const Sample& now, Rates& rates) {
         .cpus = static_cast<double>(*cpus),
         .limit = *limit,
         .used = *rates.cores,
-        .waited = quotient(interval.growth([](const Sample& one) { return one.scheduling.waited; }), elapsed),
+        .waited = quotient(interval.growth([](const RateTotals& totals) { return totals.scheduling.waited; }),
+                           elapsed),
         .cpus_busy = value_of(quotient(
-            interval.later_growth([](const Sample& one) { return one.scheduling.cpus_busy; }), elapsed)),
+            interval.later_growth([](const RateTotals& totals) { return totals.scheduling.cpus_busy; }),
+            elapsed)),
         .quota_exhausted = value_of(rates.throttled).value_or(0),
         .allocation_stalled = value_of(rates.allocation_stalled).value_or(0),
         // Stalls are seen only as they happen, so those of the time before the first sample are not known.
@@ -129,7 +130,7 @@ void add_saturation(const Interval& interval, const Sample& now, Rates& rates) {
             estimate_cpu_in_stops(interval, elapsed * load.used, elapsed * load.stopped.value, *cpus);
         load.used_in_stops = in_stops / elapsed;
         const auto reaching =
-            interval.growth([](const Sample& one) { return one.stops.reaching_safepoints; });
+            interval.growth([](const RateTotals& totals) { return totals.stops.reaching_safepoints; });
         load.reaching_stops = value_of(reaching).value_or(Seconds{}) / elapsed;
         load.stops_on_one_thread = stops_on_one_thread(now.cpu);
         rates.cpu_in_stops = in_stops;
@@ -137,26 +138,22 @@ void add_saturation(const Interval& interval, const Sample& now, Rates& rates) {
     }
 }
 
-/// The parts of a sample that rates are made of.
-Sample totals_of(const Sample& sample) {
-    return {.key = sample.key,
-            .uptime = sample.uptime,
-            .cpu = {.process = sample.cpu.process,
-                    .gc = sample.cpu.gc,
-                    .pause_workers = sample.cpu.pause_workers},
+RateTotals totals_of(const Sample& sample) {
+    return {.uptime = sample.uptime,
+            .process_cpu = sample.cpu.process,
+            .gc_cpu = sample.cpu.gc,
+            .pause_workers = sample.cpu.pause_workers,
             .scheduling = sample.scheduling,
             .stops = sample.stops,
-            .memory = {.allocated = sample.memory.allocated, .promoted = sample.memory.promoted}};
+            .allocated = sample.memory.allocated,
+            .promoted = sample.memory.promoted};
 }
 
-}  // namespace
-
-bool Rates::is_idle() const { return cores && *cores < idle_cores; }
-
-Rates rates_between(const Sample* before, const Sample& now) {
-    const Interval interval{before, now};
-    const auto elapsed = value_of(interval.growth([](const Sample& sample) { return sample.uptime; }));
-    const auto used = interval.growth([](const Sample& sample) { return sample.cpu.process; });
+Rates rates_since(const RateTotals* before, const Sample& now) {
+    const RateTotals latest = totals_of(now);
+    const Interval interval{before, latest};
+    const auto elapsed = value_of(interval.growth([](const RateTotals& totals) { return totals.uptime; }));
+    const auto used = interval.growth([](const RateTotals& totals) { return totals.process_cpu; });
     const auto of_time = [&](const MaybeFigure<Seconds>& part) { return share(part, elapsed); };
 
     Rates rates{
@@ -164,13 +161,14 @@ Rates rates_between(const Sample* before, const Sample& now) {
         .since_start = before == nullptr,
         .cores = value_of(quotient(used, elapsed)),
         .cpu = share(used, elapsed.value_or(Seconds{}) * now.scheduling.limit.value_or(0)),
-        .gc_cpu = share(interval.growth([](const Sample& sample) { return sample.cpu.gc; }), value_of(used)),
-        .paused = of_time(interval.growth([](const Sample& sample) { return sample.stops.paused; })),
-        .stopped = of_time(interval.growth([](const Sample& sample) { return sample.stops.stopped; })),
+        .gc_cpu =
+            share(interval.growth([](const RateTotals& totals) { return totals.gc_cpu; }), value_of(used)),
+        .paused = of_time(interval.growth([](const RateTotals& totals) { return totals.stops.paused; })),
+        .stopped = of_time(interval.growth([](const RateTotals& totals) { return totals.stops.stopped; })),
         .allocation_stalled = of_time(
-            interval.later_growth([](const Sample& sample) { return sample.stops.allocation_stalled; })),
-        .throttled = of_time(
-            interval.later_growth([](const Sample& sample) { return sample.scheduling.quota_exhausted; }))};
+            interval.later_growth([](const RateTotals& totals) { return totals.stops.allocation_stalled; })),
+        .throttled = of_time(interval.later_growth(
+            [](const RateTotals& totals) { return totals.scheduling.quota_exhausted; }))};
     if (rates.allocation_stalled && rates.allocation_stalled->value > 0) {
         rates.allocation_stalled->bound = Bound::estimate;
     }
@@ -179,14 +177,23 @@ Rates rates_between(const Sample* before, const Sample& now) {
     return rates;
 }
 
+}  // namespace
+
+bool Rates::is_idle() const { return cores && *cores < idle_cores; }
+
+Rates rates_between(const Sample* before, const Sample& now) {
+    const RateTotals earlier = before != nullptr ? totals_of(*before) : RateTotals{};
+    return rates_since(before != nullptr ? &earlier : nullptr, now);
+}
+
 Rates RateMeter::next(const Sample& sample) {
     if (before_ && before_->key != sample.key) {
         before_.reset();
     }
-    const Rates rates = sample.follows_gap ? Rates{} : rates_between(before_ ? &*before_ : nullptr, sample);
+    const Rates rates =
+        sample.follows_gap ? Rates{} : rates_since(before_ ? &before_->totals : nullptr, sample);
     if (!sample.stalled || sample.follows_gap || !before_ || before_->stalled) {
-        before_ = totals_of(sample);
-        before_->stalled = sample.stalled;
+        before_ = Earlier{sample.key, sample.stalled, totals_of(sample)};
     }
     return rates;
 }

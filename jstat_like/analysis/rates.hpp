@@ -39,6 +39,18 @@ struct Rates {
 /// whole life.
 [[nodiscard]] Rates rates_between(const Sample* before, const Sample& now);
 
+/// The parts of a sample that rates are made of.
+struct RateTotals {
+    std::optional<Seconds> uptime{};
+    std::optional<Seconds> process_cpu{};
+    MaybeFigure<Seconds> gc_cpu{};
+    std::optional<Seconds> pause_workers{};
+    Scheduling scheduling{};
+    Stops stops{};
+    std::optional<Allocation> allocated{};
+    MaybeFigure<Bytes> promoted{};
+};
+
 /// Gives each of one process's successive samples its rates since the one before.
 class RateMeter {
 public:
@@ -47,7 +59,13 @@ public:
     [[nodiscard]] Rates next(const Sample& sample);
 
 private:
-    std::optional<Sample> before_;
+    struct Earlier {
+        ProcessKey key;
+        bool stalled = false;
+        RateTotals totals;
+    };
+
+    std::optional<Earlier> before_;
 };
 
 }  // namespace pdstat

@@ -32,8 +32,6 @@ struct Look {
     /// Runtime::read() of a live process whose CPU is wanted.
     int tasks = -1;
     std::span<const pid_t> new_threads{};
-    /// Whether the process has used no CPU since the read before, so that no thread's clock has moved.
-    bool has_slept = false;
 };
 
 /// Follows one program. It holds no descriptor between calls. Any call may block, and may throw Error.

@@ -126,7 +126,6 @@ Sample ProcessProbe::sample(HostReadings& host) {
     const OpenThreads threads = kernel_.read(look, host, sample);
     look.tasks = threads.tasks.get();
     look.new_threads = threads.new_threads;
-    look.has_slept = threads.has_slept;
     program_->read(look, kernel_.cgroups(), sample);
     if (wanted_.activity && region_) {
         further_.add_to(sample.application, look, stat_.thread_count, wanted_);

@@ -97,8 +97,9 @@ OpenThreads KernelMeter::read_cpu(HostReadings& host, Sample& sample) {
     scheduling.throttled = throttled_(scheduling.throttled);
 
     const std::optional<Seconds> used = sample.cpu.process;
-    OpenThreads threads{.has_slept = used && std::exchange(process_cpu_, used) == used};
-    if (!threads.has_slept) {
+    OpenThreads threads;
+    // The threads of a process that has not run have nothing new.
+    if (!used || std::exchange(process_cpu_, used) != used) {
         threads.tasks = os::open_at(AT_FDCWD, proc::Path{pid_, "task"}.c_str(), O_RDONLY | O_DIRECTORY);
     }
     if (threads.tasks && used && sample.uptime) {

@@ -23,7 +23,6 @@ namespace pdstat {
 struct OpenThreads {
     perfdata::os::Descriptor tasks{};
     std::vector<pid_t> new_threads{};
-    bool has_slept = false;
 };
 
 /// Reads all that the kernel knows of one process, whatever its runtime.
