@@ -42,6 +42,7 @@ subdir('cli')
 executable(
   'pdstat', pdstat_main_sources,
   dependencies: [pdstat_internal, cli11],
+  cpp_args: sanitized ? '-DPDSTAT_SANITIZED' : [],
   link_args: pdstat_link_args,
   install: true,
 )

@@ -69,17 +69,28 @@ void dispatch(std::span<char*> command_line) {
     }
 }
 
+int exit_status_of(std::span<char*> command_line) {
+    try {
+        dispatch(command_line);
+        return EXIT_SUCCESS;
+    } catch (const OutputClosed&) {
+        return EXIT_SUCCESS;
+    } catch (const std::exception& error) {
+        report(error.what());
+        return EXIT_FAILURE;
+    }
+}
+
 }  // namespace
 }  // namespace pdstat
 
 int main(int argc, char** argv) {
-    try {
-        pdstat::dispatch({argv, static_cast<std::size_t>(argc)});
-        return EXIT_SUCCESS;
-    } catch (const pdstat::OutputClosed&) {
-        return EXIT_SUCCESS;
-    } catch (const std::exception& error) {
-        pdstat::report(error.what());
-        return EXIT_FAILURE;
-    }
+    const int status = pdstat::exit_status_of({argv, static_cast<std::size_t>(argc)});
+#ifdef PDSTAT_SANITIZED
+    return status;  // leaks are looked for on a normal exit
+#else
+    // No output is buffered. Static objects are left alone, since a thread that was stuck in a target may yet
+    // wake and use them, and destroying them would bring in code that the command has not needed.
+    std::_Exit(status);
+#endif
 }
