@@ -20,6 +20,16 @@ pid_t visible_thread(pid_t pid, const proc::Stat& stat) {
     return stat.exiting ? proc::live_thread(pid).value_or(pid) : pid;
 }
 
+/// A copy of the region as it is now. If we lose the CPU just after copying, a pause that was in progress
+/// would seem to have lasted until we got it back, so the copy is then taken again.
+const perfdata::Snapshot& fresh_copy(perfdata::finder::Target& region) {
+    constexpr auto longest_delay = 2ms;
+    const auto began = std::chrono::steady_clock::now();
+    const perfdata::Snapshot& copy = region.sample();
+    const bool is_late = std::chrono::steady_clock::now() - began > longest_delay;
+    return is_late && copy.freshness() == perfdata::Freshness::current ? region.sample() : copy;
+}
+
 }  // namespace
 
 std::unique_ptr<ProcessProbe> ProcessProbe::find(pid_t pid, const Wanted& wanted,
@@ -84,7 +94,7 @@ std::unique_ptr<ProcessProbe> ProcessProbe::through_memory(pid_t pid, const Want
 }
 
 Look ProcessProbe::take_look() {
-    const perfdata::Snapshot* snapshot = region_ ? &region_->sample() : nullptr;
+    const perfdata::Snapshot* snapshot = region_ ? &fresh_copy(*region_) : nullptr;
     const auto stat = region_ ? region_->stat() : proc::read_stat(pid_);
     if (!stat ||
         (!region_ && (stat->start_time != stat_.start_time || (stat->exiting && !proc::live_thread(pid_))))) {

@@ -1,5 +1,7 @@
 """`pdstat cpu` against what real JVMs say about themselves, for each version and collector."""
 import itertools
+import signal
+import subprocess
 import time
 
 import pytest
@@ -168,6 +170,24 @@ def test_a_concurrent_mark_shows_as_it_runs(spawn, version, collector):
     rows = rows_of_one_collection(spawn, version, collector, "-XX:+ExplicitGCInvokesConcurrent", *tenure)
     assert longest_run(rows, lambda before, after: gc_growth(before, after) > 0.005
                        and after["pause_ratio"] < 0.05) >= 3
+
+
+@pytest.mark.root
+def test_a_pause_does_not_grow_while_pdstat_itself_waits(spawn):
+    """strace holds pdstat up just after it has copied the counters, as a used-up quota of its own would."""
+    service = start_service(spawn, None, "Serial", ["-Xms1g", "-Xmx1g", "-Xmn512m"])
+    service.ask("tangle 22")
+    stream = CpuStream(spawn, service.pid, "20ms")
+    service.send("gc")
+    stream.until(lambda row: row["pause_seconds"] > stream.rows[0]["pause_seconds"])
+    service.send_signal(signal.SIGSTOP)
+    spawn("strace", "-p", stream.process.pid, "-P", f"/proc/{service.pid}/task/{service.pid}/stat", "-o",
+          "/dev/null", "-e", "inject=pread64:delay_exit=600ms:when=1", stderr=subprocess.STDOUT).read_line()
+    service.send_signal(signal.SIGCONT)
+    service.expect("done")
+    at_rest = cpu_row(service.pid)
+    later = stream.until(lambda row: row["time"] > at_rest["time"] and not row["pause_in_progress"])
+    assert later["pause_seconds"] == pytest.approx(at_rest["pause_seconds"], abs=0.005)
 
 
 @pytest.mark.parametrize("version", [17, 25])
