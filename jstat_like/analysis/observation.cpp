@@ -66,6 +66,19 @@ std::optional<Bytes> memory_outside_heap(const Sample& sample) {
     return std::max(in_all - *committed, value_of(sample.memory.non_heap.used).value_or(0));
 }
 
+/// By how much the use after a collection has ever come down, which is the most garbage that it held.
+Bytes largest_fall_after_gc(const std::vector<Period>& slices) {
+    Bytes highest = 0;
+    Bytes fall = 0;
+    for (const Period& slice : slices) {
+        if (slice.least_after_gc) {
+            highest = std::max(highest, slice.least_after_gc->bytes.value);
+            fall = std::max(fall, highest - slice.least_after_gc->bytes.value);
+        }
+    }
+    return fall;
+}
+
 void add_sizes(const Sample& before, const Sample& now, Period& period) {
     const MemoryUse& heap = now.memory.heap;
     if (const auto committed = now.memory.heap_committed()) {
@@ -214,7 +227,14 @@ MaybeFigure<Bytes> Observation::present_live() const {
     }
     const auto recent = last_quarter.live();
     const auto read = since_reading.live();
-    return value_of(read) > value_of(recent) ? read : recent;
+    const auto least = value_of(read) > value_of(recent) ? read : recent;
+
+    const auto& left = latest_.memory.heap.used_after_gc;
+    const Bytes garbage = largest_fall_after_gc(slices_);
+    if (left && left->value - garbage > value_of(least)) {
+        return Figure{left->value - garbage, garbage == 0 ? Bound::upper : Bound::estimate};
+    }
+    return least;
 }
 
 std::vector<Period> Observation::stretches() const {

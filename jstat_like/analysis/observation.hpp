@@ -45,7 +45,8 @@ public:
     [[nodiscard]] const std::vector<Period>& slices() const { return slices_; }
     [[nodiscard]] Period whole() const;
     /// The live set at the end of the watch. It is the least that a collection left in the last quarter, or
-    /// more if the latest collection of the whole heap left more and none has left less since.
+    /// more if the latest collection of the whole heap left more and none has left less since. What has
+    /// been added since counts too, as far as it is more than any collection was seen to free.
     [[nodiscard]] MaybeFigure<Bytes> present_live() const;
     /// Parts of the watch that last about threshold::stretch and overlap by half. None for a short watch.
     [[nodiscard]] std::vector<Period> stretches() const;

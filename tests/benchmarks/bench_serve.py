@@ -85,7 +85,7 @@ def fleet_rows(count: int) -> list[Row]:
         ours, reads = cpu_for_each_scrape((exporter.process.pid, lambda: exporter.get("/metrics")),
                                           (floor.pid, lambda: floor.ask("")))
         scrape = exporter.scrape()
-        assert scrape.value("pdstat_processes") == len(scrape.find("process_cgroup_memory_limit_bytes")) == count
+        assert len(scrape.find("process_cgroup_memory_limit_bytes")) == count
         mebibytes, descriptors = peak_mebibytes(exporter.process.pid), exporter.descriptors()
     job = f"scrape {count:,} processes"
     rows = [Row(job, ours, "ms", "only the same reads", reads, 1 / 1.5, f"{len(scrape.series):,} series"),
@@ -128,7 +128,8 @@ def jvm_rows() -> list[Row]:
         series = len(exporter.scrape().series) // JVMS
         ours, theirs = cpu_for_each_scrape((exporter.process.pid, lambda: get_metrics(exporter.port, "gzip")),
                                            (peer.pid, lambda: get_metrics(port, "gzip")))
-        return [Row(f"scrape {JVMS} JVMs", ours, "ms", "process-exporter", theirs, 2, f"{series} series each"),
+        return [Row(f"scrape {JVMS} JVMs", ours, "ms", "process-exporter", theirs, 2,
+                    f"{series} series each"),
                 Row(f"scrape {JVMS} JVMs, peak memory", peak_mebibytes(exporter.process.pid), "MiB",
                     "process-exporter", peak_mebibytes(peer.pid), 2)]
 

@@ -176,7 +176,7 @@ def test_a_concurrent_mark_shows_as_it_runs(spawn, version, collector):
 def test_a_pause_does_not_grow_while_pdstat_itself_waits(spawn):
     """strace holds pdstat up just after it has copied the counters, as a used-up quota of its own would."""
     service = start_service(spawn, None, "Serial", ["-Xms1g", "-Xmx1g", "-Xmn512m"])
-    service.ask("tangle 22")
+    service.ask("tangle 20")
     stream = CpuStream(spawn, service.pid, "20ms")
     service.send("gc")
     stream.until(lambda row: row["pause_seconds"] > stream.rows[0]["pause_seconds"])

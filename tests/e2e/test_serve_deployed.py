@@ -44,7 +44,8 @@ def assert_agrees_with_beans(by, beans, collector):
     # ZGC's pools have no use that can be read, and the class metadata's shows only after a collection.
     assert by("pool", "jvm_memory_pool_used_bytes").keys() >= {
         pool for pool in beans["pools"] if not re.search("Code|Meta|Class|^Z", pool)}
-    assert "Metaspace" in by("pool", "jvm_memory_pool_used_after_gc_bytes")
+    shows_collections = collector != "ZGC" or not beans["version"].startswith("11")
+    assert ("Metaspace" in by("pool", "jvm_memory_pool_used_after_gc_bytes")) == shows_collections
 
     counts, seconds = (by("gc", f"jvm_gc_collection_seconds_{part}") for part in ("count", "sum"))
     expected = {name: bean for name, bean in beans["collectors"].items()

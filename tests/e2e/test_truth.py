@@ -253,6 +253,8 @@ def cases():
                                id=f"{version}-{collector}-{workload.__name__}")
 
 
+# A JVM that loses its CPU between timing a pause for its counters and for its log gives them different times.
+@pytest.mark.quiet
 @pytest.mark.root
 @pytest.mark.parametrize("version, collector, workload", cases())
 def test_every_series_is_true_or_absent(spawn, tmp_path, version, collector, workload):

@@ -254,6 +254,17 @@ TEST_CASE("the key figures and the advice go by the live set at the end") {
     CHECK(subject.advised_mib(0.9) == 600);
 }
 
+TEST_CASE("a burst at the end counts as alive, but a rise that has come down before does not") {
+    Subject burst;
+    burst.run(20, [](int second) { return Second{.after_gc = (second < 19 ? 10 : 300) * mib}; });
+    CHECK(burst.key_figure("live_bytes").value == 300 * mib);
+    CHECK(burst.advised_mib(0.9) == 600);
+
+    Subject sawtooth;
+    sawtooth.run(40, [](int second) { return Second{.after_gc = (100 + second % 10 * 30) * mib}; });
+    CHECK(sawtooth.key_figure("live_bytes").value == 100 * mib);
+}
+
 TEST_CASE("no heap is proposed that is too small for what has filled it since the live set was read") {
     Subject subject;
     subject.sample.resources.memory_limit = 800 * mib;
