@@ -35,6 +35,7 @@ def assert_never_falls(rows):
             assert seconds is None or after["cpu_seconds"][group] >= seconds, group
 
 
+@pytest.mark.quiet
 @pytest.mark.parametrize("version, collector", matrix())
 def test_pause_total_matches_the_log(spawn, tmp_path, version, collector):
     log, saved = tmp_path / "gc.log", tmp_path / "saved"
