@@ -94,8 +94,9 @@ std::vector<Unjudged> blind_spots(const Observation& observation, const Period& 
          {"heap_too_small"},
          "GC takes a large share, but no collection of the whole heap has shown what is alive.");
     note(trend.kind == LiveTrend::Kind::unseen, {"leak"},
-         "It takes several collections of the whole heap, and a limit to its size. Watch for longer, or "
-         "judge a recording.");
+         room_in_heap(sample, whole)
+             ? "It takes several collections of the whole heap. Watch for longer, or judge a recording."
+             : "Nothing is known to limit the heap's size.");
     note(trend.kind == LiveTrend::Kind::unclear, {"leak"},
          "The live set grew, but not far or long enough to tell a leak from a cache that fills. Watch for "
          "longer, or judge a recording.");
@@ -128,6 +129,9 @@ HeapAdvice unless_distorted(HeapAdvice advice, const std::vector<Finding>& findi
         if (has_finding(findings, id)) {
             return {.text = fmt::format("None until {} is dealt with.", id)};
         }
+    }
+    if (has_finding(findings, "oom_killed")) {
+        return {.text = "None: it was killed before the load that killed it could be measured."};
     }
     if (trend.kind == LiveTrend::Kind::unclear && !has_finding(findings, "heap_too_small")) {
         return {.text = "None while the live set may still be growing."};

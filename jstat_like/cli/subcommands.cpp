@@ -17,10 +17,32 @@
 #include "jstat_like/views/why/command.hpp"
 
 namespace pdstat {
+namespace {
+
+/// Leaves out CLI11's notes on the types and counts of a command's words, which its usage line shows.
+class PlainWords final : public CLI::Formatter {
+public:
+    [[nodiscard]] std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_positional() ? "" : Formatter::make_option_opts(option);
+    }
+
+    [[nodiscard]] std::string make_option_name(const CLI::Option* option, bool is_word) const override {
+        return is_word && !option->get_option_text().empty() ? option->get_option_text()
+                                                             : Formatter::make_option_name(option, is_word);
+    }
+
+    [[nodiscard]] std::string make_option_usage(const CLI::Option* option) const override {
+        return option->get_option_text().empty() ? Formatter::make_option_usage(option)
+                                                 : option->get_option_text();
+    }
+};
+
+}  // namespace
 
 void run_subcommand(const std::vector<std::string>& words) {
     CLI::App pdstat{"", "pdstat"};
     pdstat.require_subcommand(1);
+    pdstat.formatter(std::make_shared<PlainWords>());
     for (const auto add :
          {add_cpu_command, add_dump_command, add_heap_command, add_pauses_command, add_record_command,
           add_save_command, add_serve_command, add_top_command, add_why_command}) {

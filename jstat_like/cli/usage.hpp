@@ -5,7 +5,8 @@
 namespace pdstat {
 
 inline constexpr std::string_view usage =
-    R"(Read the counters of a JVM, or of any program that uses perfdata, without disturbing it.
+    R"(Show what garbage collection costs a JVM, a .NET process or a program that uses perfdata, without
+disturbing it.
 
 Usage: pdstat -OPTION [-t] [-hN] [--json | --csv] TARGET [INTERVAL [COUNT]]
        pdstat -snap [-name PATTERN] [-v] [-d] TARGET

@@ -64,6 +64,9 @@ std::string time_text(std::optional<Seconds> time) {
         return fmt::format("{:.0f}{}{:02.0f}{}", std::floor(seconds / large), large_unit,
                            std::floor(std::fmod(seconds, large) / small), small_unit);
     };
+    if (seconds > 0 && seconds < 0.0001) {  // as a concurrent collector's pauses are
+        return fmt::format("{:.3f}ms", seconds * 1000);
+    }
     if (seconds < 1) {
         return fmt::format("{:.{}f}ms", seconds * 1000, seconds < 0.1 ? 1 : 0);
     }

@@ -33,6 +33,11 @@ def test_pdstat_alone_prints_its_help_and_knows_its_version():
     assert "Examples" in usage and pdstat().stdout == usage
 
 
+def test_a_commands_words_are_shown_as_they_are_typed():
+    assert "Usage: pdstat top [OPTIONS] [TARGET] [INTERVAL]\n" in pdstat("top", "--help").stdout
+    assert re.search(r"^  TARGET +A pid", pdstat("heap", "--help").stdout, re.M)
+
+
 def test_every_table_and_option_of_jstat_is_in_the_man_page_and_is_completed():
     usage = pdstat("--help").stdout.split("\nCommands")[0]
     flags = flags_in(usage.replace("-hN", "-h").replace("-OPTION", ""))

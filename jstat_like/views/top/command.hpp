@@ -12,7 +12,8 @@ namespace pdstat {
 /// Adds `pdstat top`.
 inline void add_top_command(CLI::App& pdstat) {
     const auto options = std::make_shared<top::Options>();
-    CLI::App& command = *pdstat.add_subcommand("top", "Watch every process that publishes counters");
+    CLI::App& command =
+        *pdstat.add_subcommand("top", "Watch every JVM, .NET process and program that uses perfdata");
     command
         .add_option(
             "--sort", options->sort,

@@ -72,7 +72,12 @@ public:
     explicit ChartWriter(const Observation& observation)
         : observation_{&observation},
           begin_{std::ranges::min(observation.slices(), {}, &Period::begin).begin},
-          end_{std::ranges::max(observation.slices(), {}, &Period::end).end} {}
+          end_{std::ranges::max(observation.slices(), {}, &Period::end).end} {
+        // A process may pause again between its last sample and its end.
+        for (const PauseMark& mark : observation.marks()) {
+            end_ = std::max(end_, mark.end);
+        }
+    }
 
     /// The position and the time of each slice, for the page's script.
     [[nodiscard]] std::string time_attributes() const {

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "jstat_like/views/figure_text.hpp"
+
 namespace {
 
 using namespace pdstat;
@@ -25,6 +27,12 @@ TEST_CASE("each format marks a bound, and leaves an exact figure unmarked") {
     CHECK(RowPrinter{RowFormat::json}.lines(example_row("a", std::nullopt)) ==
           R"({"name":"a","share":null,"cpu":{"gc":null}})"
           "\n");
+}
+
+TEST_CASE("a very short pause is not shown as none") {
+    CHECK(time_text(Seconds{0.000012}) == "0.012ms");
+    CHECK(time_text(Seconds{0.0012}) == "1.2ms");
+    CHECK(time_text(Seconds{}) == "0.0ms");
 }
 
 TEST_CASE("a target's text stays text in each format") {

@@ -346,6 +346,13 @@ TEST_CASE("a heap must fit its container with all else, and a kill comes first")
     CHECK(subject.ids() == Ids{"oom_killed"});
 }
 
+TEST_CASE("no heap is advised from the load before a kill") {
+    Subject subject;
+    CHECK(subject.run(10, Second{}).advised_mib(0.1) > 0);
+    subject.observation.end({.oom_killed = true});
+    CHECK(subject.advised_mib(0.1) == 0);
+}
+
 TEST_CASE("advice scales the heap with GC's cost, above the live set and within the container") {
     Subject subject;
     subject.run(10, Second{.gc_cores = 0.1});
