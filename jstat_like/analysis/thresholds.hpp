@@ -75,6 +75,6 @@ inline constexpr std::int64_t least_heap = 16 << 20;
 /// Advice is at most this many times today's heap. One watch says too little about a larger one.
 inline constexpr double longest_step = 16;
 /// It is at least today's heap divided by this. In a much smaller one, more survives each collection.
-inline constexpr double longest_step_down = 3.5;
+inline constexpr double longest_step_down = 3;
 
 }  // namespace pdstat::threshold

@@ -358,7 +358,7 @@ TEST_CASE("advice scales the heap with GC's cost, above the live set and within 
     subject.run(10, Second{.gc_cores = 0.1});
     CHECK(subject.advised_mib(0.05) == Approx(2111).epsilon(0.03));
     CHECK(subject.advised_mib(0.2) == Approx(444).epsilon(0.03));
-    CHECK(subject.advised_mib(0.9) == 286);
+    CHECK(subject.advised_mib(0.9) == 333);
     CHECK(Subject{}.run(10, Second{.after_gc = 300 * mib}).advised_mib(0.9) == 600);
     subject.sample.resources.memory_limit = 2000 * mib;
     CHECK(subject.run(1, Second{.gc_cores = 0.1}).advised_mib(0.05) == 1600);
