@@ -4,10 +4,16 @@ project(
   license: 'MIT',
   meson_version: '>= 1.0.0',
   # Without dpkg-dev, Meson would choose lib64, where Debian's pkg-config and loader do not look.
-  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'warning_level=3', 'libdir=lib'],
+  default_options: ['buildtype=release', 'warning_level=3', 'libdir=lib'],
 )
 
 cpp = meson.get_compiler('cpp')
+if not cpp.compiles('#include <version>\nstatic_assert(_GLIBCXX_RELEASE >= 16);', name: 'C++ library of GCC 16')
+  error('perfdata needs GCC 16 or later, or Clang with its C++ library; see docs/building.md')
+endif
+# Meson 1.0 knows neither standard. As arguments they also override those of a parent project.
+add_project_arguments('--std=c++23', language: 'cpp')
+add_project_arguments('--std=c23', language: 'c')
 add_project_arguments(
   cpp.get_supported_arguments(
     '-Wconversion', '-Wold-style-cast', '-Wnon-virtual-dtor',
@@ -18,11 +24,6 @@ add_project_arguments(
   '-DPERFDATA_VERSION="@0@"'.format(meson.project_version()),
   language: 'cpp',
 )
-
-if cpp.get_id() == 'gcc' and cpp.version().version_compare('< 13')
-  # At -O3, GCC 12 gives these for correct code inside std::string and fmt, depending on what it has inlined.
-  add_project_arguments('-Wno-restrict', '-Wno-stringop-overflow', language: 'cpp')
-endif
 
 build_tools = get_option('tools').enabled() or (get_option('tools').auto() and not meson.is_subproject())
 sanitized = get_option('b_sanitize') != 'none'
@@ -83,8 +84,6 @@ libraries = both_libraries(
   # Bsymbolic: the C API calls the C++ one directly, not through the linkage table.
   link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete', '-Wl,-Bsymbolic-functions', '-Wl,--gc-sections'],
   link_depends: exports,
-  # A parent project's own standard would otherwise apply.
-  override_options: ['cpp_std=c++20'],
   version: meson.project_version(),
   install: true,
 )

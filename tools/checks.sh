@@ -54,7 +54,7 @@ variant() {
 
 # fuzz_and_sanitize MESON_OPTION...: one build by Clang serves the fuzzers and the tests marked `sanitized`.
 fuzz_and_sanitize() {
-    CC=clang-19 CXX=clang++-19 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
+    CC=clang-22 CXX=clang++-22 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
         -Db_lundef=false -Dcpp_args='-gline-tables-only -D_GLIBCXX_ASSERTIONS' "$@" &&
         test_build build-fuzz --part=sanitized -n auto
 }

@@ -23,7 +23,7 @@ check() {
     xargs "${@:2}" <<<"$matching" || status=1
 }
 
-check '\.(c|h|cpp|hpp)$' clang-format-19 --dry-run --Werror
+check '\.(c|h|cpp|hpp)$' clang-format-22 --dry-run --Werror
 check '(\.sh|\.bash|^dev|^\.ci/run)$' shellcheck --external-sources
 check '\.py$' flake8
 # Tests are exempt from annotations; benchmarks, examples and tools are not.

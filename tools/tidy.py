@@ -18,7 +18,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SETTINGS = Path(__file__).resolve().parents[1] / ".clang-tidy"
-TIDY = ["clang-tidy-19", "--quiet", f"--config-file={SETTINGS}", "--extra-arg=-fno-caret-diagnostics"]
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={SETTINGS}", "--extra-arg=-fno-caret-diagnostics"]
 # After a change to a macro, clang-tidy forgets which headers it has seen, and so reports none as repeated.
 SEPARATOR = "#undef PERFDATA_NEXT_FILE\n"
 # The static analyzer leaves a function after this many steps. Its own limit is 225,000.

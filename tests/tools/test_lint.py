@@ -52,7 +52,7 @@ def test_what_a_layer_may_do_passes(tmp_path, folder, line):
     assert check_layers(tmp_path, folder, line).returncode == 0
 
 
-@pytest.mark.skipif(not shutil.which("clang-tidy-19"), reason="needs clang-tidy-19")
+@pytest.mark.skipif(not shutil.which("clang-tidy-22"), reason="needs clang-tidy-22")
 def test_joined_files_get_the_findings_that_each_gets_alone(tmp_path):
     """The last two findings are of kinds that clang-tidy leaves out for an included file."""
     sources = {
