@@ -16,7 +16,7 @@ bool CollectorState::is_counted_as_worker(const CpuGroupState& group, Activity a
     if (activity != Activity::assist && &group == totals.workers(activity)) {
         return true;
     }
-    return std::ranges::find(candidates_, &group) != candidates_.end() || group.is_working_for(totals.number);
+    return std::ranges::contains(candidates_, &group) || group.is_working_for(totals.number);
 }
 
 /// Starts charging the calling thread's time to this collector, unless it is being charged already.
@@ -98,7 +98,7 @@ void CollectorState::begin_undecided(std::string_view cause) noexcept {
     held(Activity::pause).open([&] {
         for (CollectorNumber number = 0; number < collector_kinds; ++number) {
             CpuGroupState* workers = monitor.collectors[number].workers(Activity::pause);
-            if (workers != nullptr && std::ranges::find(candidates_, workers) == candidates_.end()) {
+            if (workers != nullptr && !std::ranges::contains(candidates_, workers)) {
                 candidates_[number] = workers;
                 workers->begin_work(undecided);
             }

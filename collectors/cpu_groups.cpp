@@ -90,7 +90,7 @@ void CpuGroups::enter_child(Totals totals) noexcept {
 CpuGroupState& CpuGroups::find_or_add(std::string_view name) {
     // The counter is made later, so its name is checked now.
     std::ignore = readings_.names.name_space(std::string{names::group_cpu_prefix}.append(name));
-    if (name.find('.') != std::string_view::npos) {
+    if (name.contains('.')) {
         throw Error{Errc::invalid_argument, "the name of a thread group cannot have a dot"};
     }
     const auto lock = lock_writer();

@@ -53,7 +53,7 @@ SpaceState& Spaces::declare(HeapSizes& heap, Space kind, std::string_view name) 
     const Area& area = area_of(kind);
     // The counters are made later, so the longest of their names is checked now.
     std::ignore = readings_.names.name_space(named_space_entry(name, ".capacity"));
-    if (name.find('.') != std::string_view::npos) {
+    if (name.contains('.')) {
         throw Error{Errc::invalid_argument, "the name of a space cannot have a dot"};
     }
     const auto lock = lock_writer();

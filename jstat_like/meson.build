@@ -5,7 +5,7 @@ json = dependency('nlohmann_json', include_type: 'system')
 pdstat_is_static = not sanitized and get_option('pdstat') != 'dynamic'
 if pdstat_is_static
   not_static = cpp.links('int main() { throw 0; }', args: '-static') ? [] : ['glibc or libstdc++']
-  foreach name : not_static.length() > 0 ? [] : ['ncursesw', 'zlib', 'libzstd', 'capstone']
+  foreach name : not_static.length() > 0 ? [] : ['ncursesw', 'zlib', 'libzstd', 'libpcre2-8', 'capstone']
     # If one is missing altogether, the folder that needs it says so.
     candidate = dependency(name, static: true, required: false)
     if candidate.found() and not cpp.links('int main() {}', args: '-static', dependencies: candidate)

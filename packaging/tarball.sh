@@ -16,8 +16,8 @@ done
 pdstat=$(find "$stage" -path '*/bin/pdstat')
 # pdstat holds these libraries' code, so their licences go with it.
 licences=${pdstat%/bin/pdstat}/share/doc/perfdata/third-party
-for package in libc6-dev libboost-dev libcapstone-dev libcli11-dev libfmt-dev libncurses-dev libspdlog-dev libzstd-dev \
-    nlohmann-json3-dev rapidjson-dev zlib1g-dev; do
+for package in libc6-dev libboost-dev libcapstone-dev libcli11-dev libfmt-dev libncurses-dev libpcre2-dev \
+    libspdlog-dev libzstd-dev nlohmann-json3-dev rapidjson-dev zlib1g-dev; do
     if [[ -f /usr/share/doc/$package/copyright ]]; then
         install -D -m 644 "/usr/share/doc/$package/copyright" "$licences/${package%-dev}"
     fi

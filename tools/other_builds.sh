@@ -32,7 +32,7 @@ with_clang() {
 with_newest() {
     local prefix
     prefix=$(conda_environment newest gxx_impl_linux-64 sysroot_linux-64=2.28 libboost-headers spdlog cli11 \
-        nlohmann_json rapidjson ncurses zlib zstd libcapstone bdw-gc meson ninja pkg-config)
+        nlohmann_json rapidjson ncurses zlib zstd pcre2 libcapstone bdw-gc meson ninja pkg-config)
     PATH=$prefix/bin:$PATH CC=x86_64-conda-linux-gnu-gcc CXX=x86_64-conda-linux-gnu-g++ CPPFLAGS=-isystem$prefix/include \
         PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig build_product build-newest
 }

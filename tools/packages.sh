@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that each job needs, and the function that installs them.
 
 build_packages=(g++ meson ninja-build cmake pkg-config libboost-dev libspdlog-dev libcli11-dev
-    nlohmann-json3-dev rapidjson-dev libzstd-dev libncurses-dev zlib1g-dev libcapstone-dev libgc-dev)
+    nlohmann-json3-dev rapidjson-dev libzstd-dev libncurses-dev zlib1g-dev libpcre2-dev libcapstone-dev libgc-dev)
 test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pytest python3-pytest-xdist
     python3-yaml zstd jq guile-3.0 w3m default-jdk-headless prometheus tmux git e2fsprogs
     util-linux binutils locales strace iproute2 libtomcat9-java wrk mono-runtime mono-mcs libmono-2.0-dev

@@ -28,7 +28,7 @@ void forget_failure() noexcept {
 /// Looks in a library that is already loaded, and in those that it needs. A find pins the library.
 void* find_in(const char* library, const char* name) noexcept {
     void* handle = ::dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    void* symbol = handle != nullptr ? ::dlsym(handle, name) : nullptr;
+    const void* symbol = handle != nullptr ? ::dlsym(handle, name) : nullptr;
     if (handle != nullptr && symbol == nullptr) {
         ::dlclose(handle);
     }
@@ -79,7 +79,7 @@ const Module* load_module() noexcept {
     std::memcpy(path.data(), own.dli_fname, directory_bytes);
     std::memcpy(path.data() + directory_bytes, module_file, std::strlen(module_file) + 1);
     void* handle = ::dlopen(path.data(), RTLD_NOW | RTLD_LOCAL);
-    void* symbol = handle != nullptr ? ::dlsym(handle, "perfdata_libgc_module") : nullptr;
+    const void* symbol = handle != nullptr ? ::dlsym(handle, "perfdata_libgc_module") : nullptr;
     forget_failure();
     return static_cast<const Module*>(symbol);
 }

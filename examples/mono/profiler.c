@@ -36,7 +36,7 @@ static void on_collection_event(MonoProfiler* profiler, MonoProfilerGCEvent even
         case MONO_GC_EVENT_PRE_STOP_WORLD_LOCKED:
             /* The generation that a pause opens with is only a guess, so its collector is named at the end.
              */
-            pause_owner = NULL;
+            pause_owner = nullptr;
             ends_phase = false;
             perfdata_heap_begin_pause(heap, "Collection");
             break;
@@ -79,13 +79,12 @@ static void on_finalized(MonoProfiler* profiler) {
 }
 
 /* Mono calls this for --profile=perfdata. */
-void mono_profiler_init_perfdata(const char* description) {
-    (void)description;
+MONO_API void mono_profiler_init_perfdata([[maybe_unused]] const char* description) {
     const perfdata_identity identity = {.runtime = "Mono"};
     perfdata_collector_options options = {.count_by_hand = true};
-    perfdata_region* region = NULL;
-    perfdata_gc* gc = NULL;
-    if (perfdata_region_open(NULL, &region) || perfdata_publish_identity(region, &identity) ||
+    perfdata_region* region = nullptr;
+    perfdata_gc* gc = nullptr;
+    if (perfdata_region_open(nullptr, &region) || perfdata_publish_identity(region, &identity) ||
         perfdata_gc_create(region, &gc) || perfdata_gc_set_name(gc, "SGen") ||
         perfdata_gc_declare(gc, PERFDATA_USE_IS_OF_LAST_COLLECTION) ||
         perfdata_cpu_group_create(gc, "gc_workers", &options.concurrent_workers) ||
@@ -101,7 +100,7 @@ void mono_profiler_init_perfdata(const char* description) {
     }
     heap = perfdata_main_heap(gc);
 
-    MonoProfilerHandle profiler = mono_profiler_create(NULL);
+    MonoProfilerHandle profiler = mono_profiler_create(nullptr);
     mono_profiler_set_gc_event_callback(profiler, on_collection_event);
     mono_profiler_set_gc_finalized_callback(profiler, on_finalized);
     mono_profiler_set_runtime_initialized_callback(profiler, on_finalized);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
+#include <ranges>
 
 #include "jstat_like/analysis/collector_traits.hpp"
 #include "jstat_like/analysis/findings.hpp"
@@ -13,7 +13,7 @@ namespace pdstat {
 namespace {
 
 bool has_finding(const std::vector<Finding>& findings, std::string_view id) {
-    return std::ranges::find(findings, id, &Finding::id) != findings.end();
+    return std::ranges::contains(findings, id, &Finding::id);
 }
 
 /// A stretch's finding replaces a milder one from another stretch. It replaces that of the whole watch only
@@ -171,7 +171,7 @@ Diagnosis diagnose(const Observation& observation, double gc_target) {
                         .advice = {.text = "None: too little was seen."}};
     if (is_long_enough) {
         const HeapAdvice advice = advise_heap(observation, whole, gc_target);
-        std::ranges::move(all_slowdowns(observation, whole, advice), std::back_inserter(diagnosis.findings));
+        diagnosis.findings.append_range(all_slowdowns(observation, whole, advice) | std::views::as_rvalue);
         diagnosis.advice = unless_distorted(advice, diagnosis.findings, trend);
         diagnosis.unjudged = blind_spots(observation, whole, trend);
     } else {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <algorithm>
 #include <cmath>
 
@@ -58,9 +59,9 @@ std::optional<CostModel> model_of(const Observation& observation, const Period& 
     const CollectorTraits traits = traits_of(observation.latest().description);
     PauseTotal young;
     PauseTotal old;
-    for (std::size_t index = 0; index < period.pauses.size(); ++index) {
-        if (const PauseLabel& label = observation.labels().at(index); label.kind == PauseKind::gc) {
-            (label.collector == traits.young_pauses ? young : old) += period.pauses[index];
+    for (const auto& [label, total] : std::views::zip(observation.labels(), period.pauses)) {
+        if (label.kind == PauseKind::gc) {
+            (label.collector == traits.young_pauses ? young : old) += total;
         }
     }
     const auto live = period.live();

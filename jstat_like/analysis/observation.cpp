@@ -1,5 +1,6 @@
 #include "jstat_like/analysis/observation.hpp"
 
+#include <ranges>
 #include <algorithm>
 #include <span>
 
@@ -246,11 +247,10 @@ std::vector<Period> Observation::stretches() const {
         halves.back() += slice;
     }
     std::vector<Period> all;
-    for (std::size_t index = 0; halves.size() > 2 && index + 1 < halves.size(); ++index) {
-        all.push_back(halves[index]);
-        all.back() += halves[index + 1];
+    for (const auto& [first, second] : std::views::pairwise(halves)) {
+        all.emplace_back(first) += second;
     }
-    return all;
+    return all.size() > 1 ? all : std::vector<Period>{};
 }
 
 std::vector<PauseMark> Observation::marks() const {

@@ -1,5 +1,6 @@
 #include "jstat_like/analysis/period.hpp"
 
+#include <ranges>
 #include <algorithm>
 
 namespace pdstat {
@@ -8,8 +9,8 @@ namespace {
 template <typename Item>
 void add_each(std::vector<Item>& sums, const std::vector<Item>& items) {
     sums.resize(std::max(sums.size(), items.size()));
-    for (std::size_t index = 0; index < items.size(); ++index) {
-        sums[index] += items[index];
+    for (auto [sum, item] : std::views::zip(sums, items)) {
+        sum += item;
     }
 }
 

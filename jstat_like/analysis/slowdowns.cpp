@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <ranges>
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -18,13 +19,12 @@ class SlowdownRules {
 public:
     SlowdownRules(const Observation& observation, const Period& period)
         : sample_{&observation.latest()}, period_{&period} {
-        for (std::size_t index = 0; index < period.pauses.size(); ++index) {
-            const PauseLabel& label = observation.labels().at(index);
-            (label.kind == PauseKind::gc ? collector_ : other_stops_) += period.pauses[index];
+        for (const auto& [label, total] : std::views::zip(observation.labels(), period.pauses)) {
+            (label.kind == PauseKind::gc ? collector_ : other_stops_) += total;
             if (label.kind == PauseKind::gc) {
-                by_trigger_[trigger_of(label.cause)] += period.pauses[index];
+                by_trigger_[trigger_of(label.cause)] += total;
                 dotnet_full_ +=
-                    is_dotnet_full_collection(label.collector) ? period.pauses[index] : PauseTotal{};
+                    is_dotnet_full_collection(label.collector) ? total : PauseTotal{};
             }
         }
     }

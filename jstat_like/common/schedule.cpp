@@ -42,7 +42,7 @@ std::chrono::nanoseconds parse_time(std::string_view word,
                                     std::optional<std::chrono::nanoseconds> bare_unit) {
     std::string_view fraction = word.substr(0, word.find_first_not_of("+-.0123456789"));
     const std::string suffix{word.substr(fraction.size())};
-    const bool has_point = fraction.find('.') != std::string_view::npos;
+    const bool has_point = fraction.contains('.');
     const std::string_view digits = perfdata::os::take_until(fraction, '.');
     const auto whole = digits.empty() && !fraction.empty() ? 0 : parse_java_integer(digits);
     const auto* named = std::ranges::find_if(

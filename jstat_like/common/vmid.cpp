@@ -44,7 +44,7 @@ std::string decode_path(std::string_view word, std::string_view rest) {
 bool is_plain_word(std::string_view word) {
     return !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
         return std::isalnum(letter) != 0 ||
-               std::string_view{"._-@:/%=+,"}.find(static_cast<char>(letter)) != std::string_view::npos;
+               std::string_view{"._-@:/%=+,"}.contains(static_cast<char>(letter));
     });
 }
 
@@ -59,7 +59,7 @@ std::string quoted_for_shell(std::string_view text) {
 }  // namespace
 
 bool is_host_name(std::string_view word) {
-    return is_plain_word(word) && !word.starts_with('-') && word.find("@-") == std::string_view::npos;
+    return is_plain_word(word) && !word.starts_with('-') && !word.contains("@-");
 }
 
 RemoteTarget::RemoteTarget(std::string_view word, std::string_view local, std::string_view host)

@@ -95,7 +95,7 @@ template <typename Amount>
 template <typename Named>
 [[nodiscard]] std::string distinct_name(std::string_view wanted, const std::vector<Named>& others) {
     std::string name{wanted.substr(0, longest_name)};
-    while (std::ranges::find(others, name, &Named::name) != others.end()) {
+    while (std::ranges::contains(others, name, &Named::name)) {
         name += '\'';
     }
     return name;

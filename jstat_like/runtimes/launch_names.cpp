@@ -115,11 +115,11 @@ std::string script_name(pid_t pid, std::span<const std::string> arguments) {
         if (std::exchange(is_value, false)) {
             continue;
         }
-        if (std::ranges::count(give_code, word) > 0) {
+        if (std::ranges::contains(give_code, word)) {
             break;
         }
         if (word.starts_with('-')) {
-            is_value = std::ranges::count(take_a_value, word) > 0;
+            is_value = std::ranges::contains(take_a_value, word);
             may_be_value = true;
             continue;
         }
@@ -141,7 +141,7 @@ std::string interpreted_script(pid_t pid, std::string_view program,
                                       "perl"sv,  "lua"sv,  "mono"sv,   "ecl"sv,    "neko"sv,
                                       "asy"sv,   "gosh"sv, "php"sv};
     const std::string_view without_version = program.substr(0, program.find_first_of("-_.0123456789"));
-    const bool is_known = !command_line.empty() && std::ranges::count(interpreters, without_version) > 0;
+    const bool is_known = !command_line.empty() && std::ranges::contains(interpreters, without_version);
     return is_known ? script_name(pid, command_line.subspan(1)) : "";
 }
 

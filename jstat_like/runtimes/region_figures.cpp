@@ -25,7 +25,7 @@ std::vector<GroupCpu> GroupCounters::read(const Counters& counters, bool are_sta
         for (const perfdata::Entry entry : counters.snapshot()) {
             if (entry.name.starts_with(names::group_cpu_prefix) && groups_.size() < most_published_groups &&
                 entry.name.size() <= longest_name &&
-                std::ranges::count(groups_, entry.name, &Group::counter) == 0) {
+                !std::ranges::contains(groups_, entry.name, &Group::counter)) {
                 groups_.push_back({std::string{entry.name}});
             }
         }

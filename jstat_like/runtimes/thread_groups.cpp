@@ -62,7 +62,7 @@ void ThreadGroupMeter::admit_newcomers(const Look& look) {
 /// A thread that has a name of the runtime's and was refused its role may still have its creator's name, or
 /// may have run before the worker that precedes it in their numbering.
 bool ThreadGroupMeter::is_doubtful(pid_t id, std::string_view name) const {
-    return role_of_(name, {}) && std::ranges::count(members_, id, &Member::id) == 0;
+    return role_of_(name, {}) && !std::ranges::contains(members_, id, &Member::id);
 }
 
 void ThreadGroupMeter::classify(pid_t id, std::string_view name) {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t most_json_values = std::size_t{1} << 19;
 
-// NOLINTBEGIN(readability-identifier-naming): RapidJSON chose the names
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): RapidJSON chose the names
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
     explicit TreeBuilder(std::vector<JsonNode>& nodes) : nodes_{&nodes} {}
@@ -73,7 +73,7 @@ private:
     std::string_view name_;
     std::uint32_t open_ = 0;
 };
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 #include "jstat_like/sources/further_figures.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <ranges>
 #include <string_view>
 #include <unordered_set>
 
@@ -35,7 +35,7 @@ void FurtherFigures::add_to(ApplicationFigures& figures, const Look& look, std::
         member.runtime->read(further, sample);
         values.push_back(std::move(sample.application.values));
         parts.push_back(sample.application.kinds);
-        std::ranges::move(sample.application.histograms, std::back_inserter(figures.histograms));
+        figures.histograms.append_range(sample.application.histograms | std::views::as_rvalue);
         figures.dropped += sample.application.dropped;
         figures.ticks_per_second =
             figures.ticks_per_second != 0 ? figures.ticks_per_second : sample.application.ticks_per_second;

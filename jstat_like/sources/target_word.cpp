@@ -63,7 +63,7 @@ void add_names_of_hanging(Frame& frame) {
     const std::vector<std::size_t> stuck = guarded_loop(samples->size(), hang_limit / 4, read_names);
     for (std::size_t at = 0; at < samples->size(); ++at) {
         if (const std::optional<Sample>& sample = (*samples)[at];
-            std::ranges::count(stuck, at) == 0 && sample) {
+            !std::ranges::contains(stuck, at) && sample) {
             frame.samples.push_back(*sample);
         }
     }
@@ -78,13 +78,13 @@ bool may_be_named(const Skipped& skipped, std::string_view word) {
     const HangAlarm alarm{message_name(skipped.pid)};
     return std::ranges::any_of(
         perfdata::proc::read_command_line(skipped.pid),
-        [&](const std::string& argument) { return argument.find(word) != std::string::npos; });
+        [&](const std::string& argument) { return argument.contains(word); });
 }
 
 /// Nothing if no process has such a name. Throws Error if several may.
 std::optional<pid_t> find_by_name(std::string_view word) {
     Frame frame = open_host({})->read().value_or(Frame{});
-    if (std::ranges::count(frame.skipped, SkipReason::hanging, &Skipped::reason) > 0) {
+    if (std::ranges::contains(frame.skipped, SkipReason::hanging, &Skipped::reason)) {
         add_names_of_hanging(frame);
     }
     std::vector<Candidate> candidates = named_processes(frame, word);
@@ -161,7 +161,7 @@ Vmid resolve_target(std::string_view word) {
     if (const auto pid = find_by_name(word)) {
         return *pid;
     }
-    if (word.find('/') != std::string_view::npos || ::access(path.c_str(), F_OK) == 0) {
+    if (word.contains('/') || ::access(path.c_str(), F_OK) == 0) {
         return path;
     }
     throw Error{Errc::no_such_process,
@@ -172,7 +172,7 @@ NameMatch match_name(const Sample& sample, std::string_view word) {
     const Description& about = sample.description;
     const std::string main = main_or_name(sample);
     const std::array<std::string_view, 4> names{main, about.name, about.short_name, about.service_name};
-    if (std::ranges::count(names, word) > 0) {
+    if (std::ranges::contains(names, word)) {
         return NameMatch::whole;
     }
     const bool is_part = std::ranges::any_of(names, [&](auto name) { return name.find(word) != name.npos; });

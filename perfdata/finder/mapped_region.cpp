@@ -8,6 +8,7 @@
 #include <perfdata/error.hpp>
 
 #include <cerrno>
+#include <utility>
 
 #include "perfdata/finder/hotspot_memory.hpp"
 #include "perfdata/format/layout.hpp"
@@ -50,7 +51,7 @@ bool is_mapped_file(const os::Pinned& pinned, const Mapping& mapping) {
     struct statfs system{};
     return pinned.status.st_dev == mapping.device ||
            (::fstatfs(pinned.handle.get(), &system) == 0 &&
-            (system.f_type == OVERLAYFS_SUPER_MAGIC || system.f_type == BTRFS_SUPER_MAGIC));
+            (system.f_type == OVERLAYFS_SUPER_MAGIC || std::cmp_equal(system.f_type, BTRFS_SUPER_MAGIC)));
 }
 
 std::optional<Access> open_at_path(const View& view, const Mapping& mapping, const std::string& path) {

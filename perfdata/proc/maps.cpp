@@ -122,7 +122,7 @@ std::optional<Mapping> Maps::scan(MappingKind kind, std::uint64_t address) {
 
 std::optional<std::string_view> Maps::next_line() {
     constexpr std::size_t read_bytes = 8192;
-    while (unread_.find('\n') == std::string_view::npos) {
+    while (!unread_.contains('\n')) {
         buffer_ = std::string{unread_};
         const std::size_t kept = buffer_.size();
         buffer_.resize(kept + read_bytes);

@@ -23,12 +23,7 @@ template <typename Plain>
 /// `value`, with its bytes reversed if `swapped`.
 template <std::integral Integer>
 [[nodiscard]] Integer to_native(Integer value, bool swapped) noexcept {
-    if (!swapped) [[likely]] {
-        return value;
-    }
-    auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
-    std::ranges::reverse(bytes);
-    return std::bit_cast<Integer>(bytes);
+    return swapped ? std::byteswap(value) : value;
 }
 
 /// The prologue that starts `bytes`, with its numbers in our byte order.

@@ -57,7 +57,7 @@ Publisher::Publisher(std::shared_ptr<const Registry> registry, TickMarks marks, 
 }
 
 void Publisher::start_threads() {
-    const std::lock_guard lock{mutex_};
+    const std::scoped_lock lock{mutex_};
     if (period_ == 0ms || stopped_) {
         return;
     }
@@ -106,7 +106,7 @@ Publisher::Ending Publisher::run_threads() noexcept {
     } catch (const std::system_error& error) {
         problem = failure_to_start(error);
     }
-    const std::lock_guard lock{mutex_};
+    const std::scoped_lock lock{mutex_};
     thread_problem_ = std::move(problem);
     ended_threads_ = {file_thread_id, os::thread_id()};
     threads_ = Threads::none;
@@ -199,7 +199,7 @@ void Publisher::take_turn(Lock& lock, FileThread* file_thread, Sending sending) 
 template <typename Work>
 void Publisher::run_hosts_code(const Work& work) {
     const auto mark = [&](bool entering) {
-        const std::lock_guard lock{mutex_};
+        const std::scoped_lock lock{mutex_};
         in_hosts_code_ = entering && !stopped_;
         progress_.notify_all();
         return in_hosts_code_;
@@ -223,7 +223,7 @@ void Publisher::tick(FileThread* file_thread, Sending sending) {
         return;
     }
     {
-        const std::lock_guard lock{mutex_};
+        const std::scoped_lock lock{mutex_};
         if (stopped_) {
             return;
         }
@@ -312,7 +312,7 @@ void Publisher::await_removal_of_home(Lock& lock) noexcept {
 }
 
 RegionStatus Publisher::status() const {
-    const std::lock_guard lock{mutex_};
+    const std::scoped_lock lock{mutex_};
     if (stopped_) {
         return {Placement::none, status_.path, "the region is closed"};
     }

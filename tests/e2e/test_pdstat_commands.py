@@ -56,7 +56,8 @@ def test_json_and_csv_of_counters_by_name(tmp_path):
     assert pdstat("--csv", "-name", "a", "-h1", uri, 1, 2).stdout == "a\n" + "9223372036854775807\n" * 2
     assert json.loads(pdstat("dump", "--json", uri).stdout)["pid"] is None
     assert "exclude" in refused("-gc", "--json", "--csv", uri)
-    assert "not supported" in refused("-name", r"\p{Alpha}", uri)
+    assert "not supported" in refused("-name", "[a-z&&[^b]]", uri)
+    assert "unknown property" in refused("-name", r"\p{javaLowerCase}", uri)
 
 
 def test_text_from_a_target_stays_text(spawn):

@@ -20,7 +20,6 @@ static void on_event(MonoProfiler* profiler, MonoProfilerGCEvent event, uint32_t
     }
 }
 
-void mono_profiler_init_clock(const char* description) {
-    (void)description;
-    mono_profiler_set_gc_event_callback(mono_profiler_create(NULL), on_event);
+MONO_API void mono_profiler_init_clock([[maybe_unused]] const char* description) {
+    mono_profiler_set_gc_event_callback(mono_profiler_create(nullptr), on_event);
 }

@@ -109,7 +109,7 @@ void take_flags(Words& words, Arguments& arguments) {
 
 void take_operands(Words words, Arguments& arguments) {
     const bool repeats = arguments.mode == Mode::table || arguments.mode == Mode::raw;
-    if (words.empty() || words.size() > (repeats ? 3 : 1) || std::ranges::count(words, "") != 0) {
+    if (words.empty() || words.size() > (repeats ? 3 : 1) || std::ranges::contains(words, "")) {
         refuse("invalid argument count: expected VMID", repeats ? " [INTERVAL [COUNT]]" : "");
     }
     arguments.vmid = words[0];

@@ -1,21 +1,16 @@
 #include "jstat_like/counters/jstat/name_pattern.hpp"
 
 #include <fmt/format.h>
+#include <pcre2.h>
 
 #include <perfdata/error.hpp>
 
 #include <algorithm>
-
-// Clang 16 to 19 reject a constant in the numeric conversions of older versions of Boost.
-#if defined(__clang__) && __clang_major__ >= 16 && __clang_major__ <= 19
-#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
-#endif
-#include <boost/xpressive/xpressive_dynamic.hpp>
+#include <array>
+#include <new>
 
 namespace pdstat::jstat {
 namespace {
-
-namespace xpressive = boost::xpressive;
 
 [[noreturn]] void refuse_pattern(std::string_view reason) {
     throw perfdata::Error{
@@ -23,37 +18,54 @@ namespace xpressive = boost::xpressive;
         fmt::format("Bad name pattern: {}; -name takes a regular expression, such as 'java.cls.*'", reason)};
 }
 
+[[noreturn]] void refuse_pattern(int pcre_error) {
+    std::array<char, 256> message{};
+    ::pcre2_get_error_message(pcre_error, reinterpret_cast<PCRE2_UCHAR*>(message.data()), message.size());
+    refuse_pattern(message.data());
+}
+
 }  // namespace
 
 struct NamePattern::Compiled {
-    xpressive::cregex expression;
+    std::unique_ptr<pcre2_code, decltype(&::pcre2_code_free)> code;
+    std::unique_ptr<pcre2_match_data, decltype(&::pcre2_match_data_free)> match;
 };
 
 NamePattern::NamePattern(std::string_view pattern) {
     if (pattern.empty()) {
         return;
     }
-    // Xpressive would take these for plain characters.
-    for (const std::string_view java_only : {"\\p{", "\\P{", "&&"}) {
-        if (pattern.find(java_only) != std::string_view::npos) {
-            refuse_pattern(fmt::format("{} is not supported", java_only));
-        }
+    // Java intersects two classes with it, and PCRE2 would take it for plain characters.
+    if (pattern.contains("&&")) {
+        refuse_pattern("&& is not supported");
     }
     std::string expression{pattern};
     std::ranges::replace(expression, ',', '|');
-    try {
-        compiled_ = std::make_unique<Compiled>(Compiled{xpressive::cregex::compile(expression.c_str())});
-    } catch (const xpressive::regex_error& error) {
-        refuse_pattern(error.what());
+    int error = 0;
+    PCRE2_SIZE error_at = 0;
+    compiled_ = std::make_unique<Compiled>(Compiled{
+        .code = {::pcre2_compile(reinterpret_cast<PCRE2_SPTR>(expression.data()), expression.size(),
+                                 PCRE2_ANCHORED, &error, &error_at, nullptr),
+                 &::pcre2_code_free},
+        .match = {::pcre2_match_data_create(1, nullptr), &::pcre2_match_data_free}});
+    if (!compiled_->code) {
+        refuse_pattern(error);
+    }
+    if (!compiled_->match) {
+        throw std::bad_alloc{};
     }
 }
 
 NamePattern::~NamePattern() = default;
 
 bool NamePattern::matches(std::string_view name) const {
-    name = name.substr(0, 1024);  // the matcher recurses
-    return !compiled_ || xpressive::regex_search(name.begin(), name.end(), compiled_->expression,
-                                                 xpressive::regex_constants::match_continuous);
+    const int result = compiled_ ? ::pcre2_match(compiled_->code.get(), reinterpret_cast<PCRE2_SPTR>(name.data()),
+                                                 name.size(), 0, 0, compiled_->match.get(), nullptr)
+                                 : 0;
+    if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
+        refuse_pattern(result);
+    }
+    return result >= 0;
 }
 
 }  // namespace pdstat::jstat

@@ -6,7 +6,7 @@
 namespace pdstat::jstat {
 
 /// The argument of `-name`: a regular expression that must match the start of a name, in which a comma
-/// separates alternatives. Boost.Xpressive's Perl dialect stands in for Java's.
+/// separates alternatives. PCRE2's dialect stands in for Java's.
 class NamePattern {
 public:
     /// Throws Error if the pattern is malformed.
@@ -15,7 +15,7 @@ public:
     NamePattern& operator=(const NamePattern&) = delete;
     ~NamePattern();
 
-    /// Looks at the first 1024 bytes.
+    /// Throws Error if the pattern takes too many steps on this name.
     [[nodiscard]] bool matches(std::string_view name) const;
 
 private:

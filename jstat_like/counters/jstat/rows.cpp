@@ -2,6 +2,7 @@
 
 #include <fmt/compile.h>
 
+#include <ranges>
 #include <cmath>
 #include <map>
 
@@ -102,23 +103,23 @@ std::string Rows::text_row(std::span<const Cell> cells) const {
     constexpr std::size_t usual_cell = 12;
     std::string line;
     line.reserve(cells.size() * usual_cell);
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-        std::string text = cells[at].kind == Cell::Kind::unknown ? "-" : cells[at].text;
-        if (cells[at].kind == Cell::Kind::text) {
+    for (const auto& [heading, cell] : std::views::zip(headings_, cells)) {
+        std::string text = cell.kind == Cell::Kind::unknown ? "-" : cell.text;
+        if (cell.kind == Cell::Kind::text) {
             text = raw_ ? '"' + for_stdout(text) + '"' : for_stdout(text);
         }
-        append_cell(line, text, headings_[at].width, headings_[at].value_align);
+        append_cell(line, text, heading.width, heading.value_align);
     }
     return ended(std::move(line));
 }
 
 std::string Rows::json_row(std::span<const Cell> cells) const {
     JsonObject object;
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-        if (const Cell& cell = cells[at]; cell.kind == Cell::Kind::text) {
-            object.add(headings_[at].header, cell.text);
+    for (const auto& [heading, cell] : std::views::zip(headings_, cells)) {
+        if (cell.kind == Cell::Kind::text) {
+            object.add(heading.header, cell.text);
         } else {
-            object.add_raw(headings_[at].header, cell.kind == Cell::Kind::number ? cell.text : "null");
+            object.add_raw(heading.header, cell.kind == Cell::Kind::number ? cell.text : "null");
         }
     }
     return object.line();

@@ -182,7 +182,7 @@ bool name_operation(unsigned name, Instruction& instruction) {
         return true;
     }
     instruction.operation = Operation::floating;
-    return std::ranges::count(instruction.operands, Operand::Kind::vector_register, &Operand::kind) > 0;
+    return std::ranges::contains(instruction.operands, Operand::Kind::vector_register, &Operand::kind);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t widest_gap = 1024;
 constexpr int most_attempts = 4;
 
-const GcRecord& later_of(const GcRecord& first, const GcRecord& second) {
+GcRecord later_of(const GcRecord& first, const GcRecord& second) {
     return first.number > second.number ? first : second;
 }
 

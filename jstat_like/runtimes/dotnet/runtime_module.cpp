@@ -46,7 +46,7 @@ std::optional<Mapping> find_runtime_code(pid_t pid, Maps& maps) {
             return code;
         }
         const bool is_library =
-            code->path.ends_with(".so") || code->path.find(".so.") != std::string_view::npos;
+            code->path.ends_with(".so") || code->path.contains(".so.");
         has_large_program |= !is_library && code->end - code->start >= least_program_code;
     }
     const auto entry = has_large_program && has_runtime_thread(pid) ? entry_point(pid) : std::nullopt;

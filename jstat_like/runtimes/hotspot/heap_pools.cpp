@@ -84,7 +84,7 @@ void read_single_space(const Counters& counters, const Jvm& jvm, RuntimeMemory& 
         jvm.has(GcFamily::shenandoah) ? counters.size(names::old_generation.capacity) : use.committed;
     memory.heap = use;
     // Generational Shenandoah has a bean for each generation but one counter for both, so it gets no pool.
-    if (counters.text(names::vm_arguments).find("ShenandoahGCMode=generational") == std::string_view::npos) {
+    if (!counters.text(names::vm_arguments).contains("ShenandoahGCMode=generational")) {
         memory.pools.push_back({std::string{jvm.gc.old}, MemoryArea::heap, use});
     }
 }

@@ -49,7 +49,7 @@ Words from_main_on(Words command_line) {
         if (!word.starts_with('-') || word.starts_with("--module=")) {
             return command_line.subspan(at);
         }
-        at += std::ranges::count(take_a_value, word) > 0 ? 1U : 0U;
+        at += std::ranges::contains(take_a_value, word) ? 1U : 0U;
     }
     return {};
 }
@@ -60,7 +60,7 @@ void find_main(pid_t pid, const Counters& counters, Launch& launch) {
     const std::string_view command = counters.text(names::command);
     // With -jar, the class path is the jar's.
     const std::string_view jar = counters.text(names::class_path);
-    if (jar.find(' ') != std::string_view::npos &&
+    if (jar.contains(' ') &&
         (command == jar || command.starts_with(std::string{jar} + ' '))) {
         split_command(counters, jar, launch);
     } else if (command.empty() && !launch.command_line.empty()) {
@@ -90,7 +90,7 @@ std::string property(const Launch& launch, std::string_view name) {
 }
 
 std::string directory_name(pid_t pid, std::string_view path) {
-    const bool is_plain = path.starts_with('/') && path.find("/.") == std::string_view::npos;
+    const bool is_plain = path.starts_with('/') && !path.contains("/.");
     return std::string{file_name_of(is_plain ? std::string{path} : absolute_path(pid, path))};
 }
 
@@ -140,7 +140,7 @@ std::string launched_name(pid_t pid, const Counters& counters, std::string_view 
                                                                   : start_class(pid, first);
     }
     const Words words = from_main_on(launch.command_line);
-    if (std::ranges::count(interpreters, name) == 0 || words.empty()) {
+    if (!std::ranges::contains(interpreters, name) || words.empty()) {
         return "";
     }
     // The launcher of source files is not on the command line itself.

@@ -106,7 +106,7 @@ bool is_next_in_numbering(const Rule& rule, std::string_view name,
 
 bool fits(const Rule& rule, std::string_view name, std::span<const std::string_view> older_threads) {
     const auto has_older = [&](std::string_view older) {
-        return std::ranges::count(older_threads, older) > 0;
+        return std::ranges::contains(older_threads, older);
     };
     switch (rule.naming) {
         case Naming::at_start:

@@ -34,7 +34,7 @@ std::string text_at(const perfdata::finder::Memory& memory, Address address) {
 VmFields::VmFields(const perfdata::finder::Memory& memory, Address base) {
     perfdata::finder::for_each_hotspot_field(memory, base, [&](const perfdata::finder::HotSpotField& field) {
         if (const std::string type = text_at(memory, field.type_name);
-            std::ranges::count(types_in_use, type) > 0) {
+            std::ranges::contains(types_in_use, type)) {
             fields_[type + "::" + text_at(memory, field.field_name)] =
                 field.address != 0 ? field.address : field.offset;
         }

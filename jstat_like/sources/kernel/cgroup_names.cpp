@@ -82,7 +82,7 @@ std::string pod_uid(std::string_view cgroups) {
     for (std::size_t at = 0; (at = path.find("pod", at)) != std::string_view::npos;) {
         const std::string_view rest = path.substr(at += 3);
         std::string uid{rest.substr(0, rest.find_first_not_of("0123456789abcdef-_"))};
-        if (std::ranges::count(lengths, uid.size()) > 0) {
+        if (std::ranges::contains(lengths, uid.size())) {
             std::ranges::replace(uid, '_', '-');
             return uid;
         }

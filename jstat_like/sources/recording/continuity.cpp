@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <map>
 #include <utility>
 
@@ -40,7 +41,7 @@ std::optional<std::string> clock_shift_between(const Moment& before, const Momen
 /// Appends, and merges pauses once there are very many.
 void append_pauses(std::vector<Pause>& pauses, std::vector<Pause> more) {
     constexpr std::size_t most_pauses = 16384;
-    std::ranges::move(more, std::back_inserter(pauses));
+    pauses.append_range(more | std::views::as_rvalue);
     if (pauses.size() > most_pauses) {
         PauseQueue queue;
         for (Pause& pause : pauses) {
@@ -114,7 +115,7 @@ void absorb(Frame& later, Frame earlier) {
         }
     }
     if (earlier.ended.size() < most_items_in_moment) {
-        std::ranges::move(later.ended, std::back_inserter(earlier.ended));
+        earlier.ended.append_range(later.ended | std::views::as_rvalue);
     }
     later.ended = std::move(earlier.ended);
 }

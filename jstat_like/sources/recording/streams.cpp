@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <ranges>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -229,7 +230,7 @@ std::optional<Frame> Streams::take(std::size_t most_frames) {
     for (std::size_t at = 0; at < links_.size(); ++at) {
         has_news =
             (states_[at].frames < most_frames && links_[at]->take(states_[at], latest_[at])) || has_news;
-        std::ranges::move(std::exchange(latest_[at].ended, {}), std::back_inserter(all.ended));
+        all.ended.append_range(std::exchange(latest_[at].ended, {}) | std::views::as_rvalue);
     }
     if (!has_news) {
         return std::nullopt;

@@ -98,7 +98,7 @@ void arrange_for_csv(std::vector<Field>& row) {
     order.push_back(group::mutator);
     order.insert(order.end(), standard_groups.begin(), standard_groups.end());
     for (const std::string_view name : std::span{order}.subspan(first_group)) {
-        if (std::ranges::count(row, name, &Field::key) == 0) {
+        if (!std::ranges::contains(row, name, &Field::key)) {
             row.push_back(group_seconds({std::string{name}}));
         }
     }

@@ -40,7 +40,7 @@ struct Options {
     bool help = false;
     Replay replay;
 
-    [[nodiscard]] bool has(char letter) const { return letters.find(letter) != std::string::npos; }
+    [[nodiscard]] bool has(char letter) const { return letters.contains(letter); }
 };
 
 [[noreturn]] void refuse(const std::string& message) {

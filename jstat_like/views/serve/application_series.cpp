@@ -66,7 +66,7 @@ std::size_t ApplicationSeries::add(const ApplicationFigures& figures, std::strin
         if (fits(text_bytes(histogram, labels))) {
             auto family = application_family(exposition, metric_name({histogram.name, histogram.units}),
                                              MetricType::histogram);
-            const bool is_labelled = std::ranges::find(families, family) != families.end();
+            const bool is_labelled = std::ranges::contains(families, family);
             family->add({labels, is_labelled ? key_label("counter", histogram.name) : ""}, histogram);
             families.push_back(std::move(family));
         }

@@ -1,5 +1,6 @@
 #include "jstat_like/views/serve/exporter.hpp"
 
+#include <ranges>
 #include <algorithm>
 #include <string_view>
 #include <tuple>
@@ -49,7 +50,7 @@ void Exporter::begin() {
 void Exporter::add(Sample sample) {
     ProcessSeries& process = processes_[sample.key];
     sampled_.push_back({&process, std::move(sample.application), sample.stalled});
-    process.add(sample, metric_sets_.at(static_cast<std::size_t>(sample.description.platform)));
+    process.add(sample, metric_sets_.at(std::to_underlying(sample.description.platform)));
 }
 
 Body Exporter::finish(const Frame& frame) {
@@ -70,10 +71,10 @@ std::size_t Exporter::add_application_series() {
     }
     const std::vector<std::size_t> room = fair_shares(claims, application_bytes_);
     std::size_t dropped = 0;
-    for (std::size_t at = 0; at < sampled_.size(); ++at) {
-        const auto& [process, application, stalled] = sampled_[at];
+    for (const auto& [sampled, bytes] : std::views::zip(sampled_, room)) {
+        const auto& [process, application, stalled] = sampled;
         dropped += application.dropped +
-                   process->application().add(application, process->labels(), room[at], exposition_);
+                   process->application().add(application, process->labels(), bytes, exposition_);
     }
     return dropped;
 }

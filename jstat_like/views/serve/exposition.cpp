@@ -83,7 +83,7 @@ void Family::add(const Labels& labels, const Histogram& histogram) {
 void Family::add_line(const Labels& labels, std::string_view value) {
     if (text_.empty()) {
         text_.push_back(fmt::format("# HELP {0} {1}\n# TYPE {0} {2}\n", name_, help_,
-                                    type_names.at(static_cast<std::size_t>(type_))));
+                                    type_names.at(std::to_underlying(type_))));
     }
     constexpr std::string_view punctuation = "{} \n";
     const std::size_t length = name_.size() + labels.suffix.size() + labels.process.size() +

@@ -147,7 +147,7 @@ void Server::want_scrape(std::shared_ptr<Connection> connection) {
 void Server::start_scrape() {
     being_served_ = std::exchange(waiting_, {});
     const auto wanted = [this](Coding coding) {
-        return std::ranges::count(being_served_, coding, &Connection::wanted_coding) > 0;
+        return std::ranges::contains(being_served_, coding, &Connection::wanted_coding);
     };
     scraper_.request({.plain = wanted(Coding::identity), .gzipped = wanted(Coding::gzip)});
 }

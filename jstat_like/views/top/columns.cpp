@@ -44,7 +44,7 @@ Style figure_style(const Row& row, Column column) {
 
 }  // namespace
 
-const ColumnFacts& about(Column column) { return column_facts.at(static_cast<std::size_t>(column)); }
+const ColumnFacts& about(Column column) { return column_facts.at(std::to_underlying(column)); }
 
 Column column_named(std::string_view word) {
     const std::string_view bare = word.substr(0, word.size() - (word.ends_with('%') ? 1 : 0));

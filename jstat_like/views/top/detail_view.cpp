@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "jstat_like/views/top/charts.hpp"
 #include "jstat_like/views/top/columns.hpp"
@@ -84,7 +85,7 @@ void DetailView::add_heading(std::string_view text) {
 void DetailView::add_use(std::string_view label, const MemoryUse& use, Style style, bool size_is_of_last_gc) {
     const std::string size = (size_is_of_last_gc && use.committed ? "*" : "") + size_text(use.committed);
     Line line{{figures(label, used_text(use), size, size_text(use.max)), style}};
-    std::ranges::move(memory_bar(use, chart_width()), std::back_inserter(line));
+    line.append_range(memory_bar(use, chart_width()) | std::views::as_rvalue);
     overview_.push_back(std::move(line));
 }
 

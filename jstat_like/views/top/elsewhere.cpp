@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "jstat_like/views/top/feed.hpp"
 #include "jstat_like/views/top/plain_table.hpp"
@@ -53,7 +54,7 @@ std::unique_ptr<Feed> open_feed(const Options& options, std::optional<std::chron
 Lines render_with_banner(Session& session, const Feed& feed, Size size) {
     Lines lines = feed.banner();
     size.height -= std::min(size.height, lines.size());
-    std::ranges::move(session.render(size), std::back_inserter(lines));
+    lines.append_range(session.render(size) | std::views::as_rvalue);
     return lines;
 }
 

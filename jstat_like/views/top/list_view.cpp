@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include <algorithm>
+#include <ranges>
 
 #include "jstat_like/views/top/charts.hpp"
 
@@ -48,7 +50,7 @@ MaybeFigure<double> total_of(const ProcessList& processes, MaybeFigure<double> (
 ListView::ListView(std::span<const Row* const> rows, Column sorted, std::size_t total_width) {
     std::size_t spare = total_width + 1;
     const auto width = [this](Column column) -> auto& {
-        return widths_.at(static_cast<std::size_t>(column));
+        return widths_.at(std::to_underlying(column));
     };
     // A column that is not needed is shown only if it fits, with the space after it.
     const auto show = [&](Column column, bool is_needed = false) {
@@ -130,7 +132,7 @@ Line ListView::line(const Row& row, bool selected) const {
     for (std::size_t at = 0; at < widths_.size(); ++at) {
         const auto column = static_cast<Column>(at);
         if (column == Column::heap) {
-            std::ranges::move(memory_bar(row.sample.memory.heap, bar_width_), std::back_inserter(line));
+            line.append_range(memory_bar(row.sample.memory.heap, bar_width_) | std::views::as_rvalue);
         }
         if (const std::size_t width = widths_.at(at); width > 0) {
             const StyledText whole = cell(row, column);

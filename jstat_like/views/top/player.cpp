@@ -57,7 +57,7 @@ public:
             return true;
         }
         if (key.kind != Key::Kind::letter ||
-            std::string_view{",.[]{}0$g -+="}.find(key.letter) == std::string_view::npos) {
+            !std::string_view{",.[]{}0$g -+="}.contains(key.letter)) {
             return false;
         }
         remark_.clear();

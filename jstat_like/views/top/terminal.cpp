@@ -67,7 +67,7 @@ void catch_fatal_signals() {
     for (int signal = 1; signal <= SIGRTMAX; ++signal) {
         struct sigaction action{};
         ::sigaction(signal, nullptr, &action);
-        if (action.sa_handler != SIG_IGN && std::ranges::find(harmless, signal) == harmless.end()) {
+        if (action.sa_handler != SIG_IGN && !std::ranges::contains(harmless, signal)) {
             action.sa_handler = restore_and_die;
             action.sa_flags = static_cast<int>(SA_RESETHAND);
             ::sigaction(signal, &action, nullptr);

@@ -9,7 +9,7 @@ namespace pdstat::why {
 std::string html_text(std::string_view text) {
     std::string safe;
     for (const char byte : printable(text)) {
-        if (std::string_view{"<>&\"'"}.find(byte) == std::string_view::npos) {
+        if (!std::string_view{"<>&\"'"}.contains(byte)) {
             safe += byte;
         } else {
             safe += fmt::format("&#{};", int{byte});

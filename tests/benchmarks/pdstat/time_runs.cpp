@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <print>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -26,7 +27,7 @@ int main(int argc, char** argv) {
             return EXIT_FAILURE;
         }
         const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - began;
-        std::printf("%.1f %ld\n", time.count(), usage.ru_maxrss);
+        std::println("{:.1f} {}", time.count(), usage.ru_maxrss);
     }
     return EXIT_SUCCESS;
 }

@@ -40,7 +40,7 @@ struct Text {
 
     /// Whether a line starts so.
     [[nodiscard]] bool has(const std::string& start) const {
-        return text.find('\n' + start) != std::string::npos;
+        return text.contains('\n' + start);
     }
     [[nodiscard]] bool has_line(const std::string& line) const { return has(line + '\n'); }
 

@@ -33,7 +33,7 @@ std::string screen(top::Session& session, std::size_t width) {
     return text;
 }
 
-bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+bool holds(const std::string& text, std::string_view part) { return text.contains(part); }
 
 TEST_CASE("GC's share of next to nothing neither alarms nor comes first") {
     ProcessList processes;

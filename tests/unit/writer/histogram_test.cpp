@@ -17,7 +17,7 @@ TEST_CASE_FIXTURE(Published, "a histogram's bucket holds the values up to and in
     const std::vector<std::int64_t> bounds{0, 1, 7, 8, 9, 10, 11, 12, 1000, 1024, std::int64_t{1} << 61};
     const PerfHistogram sizes = region.histogram("app.size", Units::bytes, bounds);
     std::vector<std::int64_t> values(2100);
-    std::iota(values.begin(), values.end(), 0);
+    std::ranges::iota(values, 0);
     values.insert(values.end(), {bounds.back(), bounds.back() + 1});
     for (const std::int64_t value : values) {
         sizes.record(value);
@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Published, "a histogram with bad bounds or a bad name is refus
         return error_of([&] { std::ignore = region.histogram(name, Units::none, bounds); });
     };
     std::vector<std::int64_t> too_many(64);
-    std::iota(too_many.begin(), too_many.end(), 0);
+    std::ranges::iota(too_many, 0);
     for (const auto& bounds : std::vector<std::vector<std::int64_t>>{{}, {-1, 2}, {2, 2}, {3, 2}, too_many}) {
         CHECK(error_for("app.h", bounds) == Errc::invalid_argument);
     }

@@ -19,6 +19,7 @@ const struct DestroyedLast {
     }
 } destroyed_last;
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): their destruction at exit is what is tested
 const perfdata::Region region{{.period = std::chrono::milliseconds{1}}};
 const perfdata::GcMonitor gc{region};
 const perfdata::Collector collector = gc.collector(perfdata::CollectorKind::young, "Test");
@@ -26,6 +27,7 @@ const perfdata::HeapSpace space = gc.space(perfdata::Space::eden);
 const perfdata::CpuGroup group = gc.cpu_group("gc_test");
 const perfdata::PerfCounter counter = region.counter("app.n", perfdata::Units::events);
 const perfdata::PerfString text = region.string("app.text", 20);
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 void use_everything() {
     group.join();
@@ -43,7 +45,7 @@ void use_everything() {
     lock.lock();
     on_the_stack.sampled("app.locked", perfdata::Units::none, perfdata::Variability::variable, [] {
         is_waiting = true;
-        const std::lock_guard guard{lock};
+        const std::scoped_lock guard{lock};
         return 0;
     });
     while (!is_waiting) {

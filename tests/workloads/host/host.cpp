@@ -181,7 +181,7 @@ std::string describe_signals(int /*unused*/) {
         say("main has left");
         for (char byte = 0; ::read(STDIN_FILENO, &byte, 1) > 0;) {
         }
-        std::printf("buffered until exit\n");
+        std::puts("buffered until exit");
     }}.detach();
     ::pthread_exit(nullptr);
 }
@@ -252,7 +252,7 @@ std::string burn_cpu(int time) {
 int main() {
     // Unbuffered, so that has_input() and a child see each command.
     std::setvbuf(stdin, nullptr, _IONBF, 0);
-    std::atexit([] { std::printf("exit handler: %s\n", describe_signals(0).c_str()); });
+    std::atexit([] { std::puts(("exit handler: " + describe_signals(0)).c_str()); });
     const std::map<std::string, std::string (*)(int)> commands{
         {"collect", collect},
         {"busy", stay_busy},

@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
         std::string_view{argv[1]} == "kill" ? SECCOMP_RET_KILL_PROCESS : SECCOMP_RET_ERRNO | EPERM;
     std::vector<sock_filter> rules{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr))};
     for (const auto& [name, number] : calls) {
-        if (std::string_view{argv[2]}.find(name) != std::string_view::npos) {
+        if (std::string_view{argv[2]}.contains(name)) {
             rules.push_back(BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1));
             rules.push_back(BPF_STMT(BPF_RET | BPF_K, verdict));
         }
