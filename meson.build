@@ -45,10 +45,6 @@ if not boost.found()
 endif
 found = {'fmt': dependency('fmt', version: '>= 9', include_type: 'system')}
 found += {'spdlog': dependency('spdlog', version: '>= 1.10', include_type: 'system')}
-# The spdlog that we download does not compile against a much later fmt, so then fmt is downloaded too.
-if found['spdlog'].type_name() == 'internal' and found['fmt'].version().version_compare('>= 11')
-  found += {'fmt': subproject('fmt').get_variable('fmt_dep')}
-endif
 if build_tools
   found += {'libgc': dependency('bdw-gc', include_type: 'system')}
 endif

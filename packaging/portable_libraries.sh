@@ -10,7 +10,7 @@ source tools/conda.sh
 
 machine=$(uname -m)
 platform=linux-${machine/x86_64/64}
-compiler=$(conda_environment portable-gcc "gxx_impl_$platform=13" "sysroot_$platform=2.17")
+compiler=$(conda_environment portable-gcc "gxx_impl_$platform=16" "sysroot_$platform=2.17")
 headers=$(conda_environment portable-headers libboost-headers spdlog bdw-gc)
 old_runtime=$(conda_environment libstdcxx-8 --no-deps libstdcxx-ng=8.5)
 tools=$compiler/bin/$machine-conda-linux-gnu

@@ -21,10 +21,10 @@ build_product() {
     test_build "$1" tests/e2e/test_libgc.py -k 'incremental or w3m or reference'
 }
 
-# The distribution's default Clang, which on Debian 12 is 14. pdstat is linked dynamically here.
+# Clang, with GCC's C++ library. pdstat is linked dynamically here.
 with_clang() {
-    require clang
-    CC=clang CXX=clang++ build_product build-clang -Dpdstat=dynamic
+    require clang-22
+    CC=clang-22 CXX=clang++-22 build_product build-clang -Dpdstat=dynamic
 }
 
 # The newest GCC, Meson, Boost, spdlog and fmt that conda-forge has, on the headers and libraries of glibc 2.28.
@@ -44,8 +44,20 @@ with_old_glibc() {
         test_build "${PERFDATA_BUILD:-build}" tests/e2e/test_portability.py --all
 }
 
+# The library's unit tests, under qemu. Clang compiles them, with GCC's C++ library from conda-forge.
+for_aarch64() {
+    require clang-22 qemu-user libc6-dev-arm64-cross binutils-aarch64-linux-gnu
+    local prefix runtime
+    prefix=$(conda_environment aarch64-gcc --no-deps libstdcxx-devel_linux-aarch64=16 libgcc-devel_linux-aarch64=16)
+    runtime=$(echo "$prefix"/lib/gcc/aarch64-*/16*)
+    local target=(--target=aarch64-linux-gnu "--gcc-install-dir=$runtime")
+    CC="clang-22 ${target[*]}" CXX="clang++-22 ${target[*]}" \
+        PERFDATA_EMULATOR="qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$runtime" \
+        variant aarch64 tests/unit --cross-file .ci/aarch64.ini -Dtools=disabled
+}
+
 builds=("$@")
-((${#builds[@]} > 0)) || builds=(with_clang with_newest with_old_glibc)
+((${#builds[@]} > 0)) || builds=(with_clang with_newest with_old_glibc for_aarch64)
 for name in "${builds[@]}"; do
     "$name"
 done

@@ -28,9 +28,9 @@ check_versions() {
         advice+=("Meson $meson is older than 1.0. Get a newer one: sudo apt-get install pipx && pipx install meson"
             "  and then: export PATH=~/.local/bin:\$PATH")
     fi
-    if is_older "$gcc" 12; then
-        advice+=("GCC $gcc is older than 12. Get a newer one, on Ubuntu 22.04: sudo apt-get install g++-12"
-            "  and then: export CC=gcc-12 CXX=g++-12")
+    if is_older "$gcc" 16; then
+        advice+=("GCC $gcc is older than 16. Install g++-16, from your distribution or as https://gcc.gnu.org/install says,"
+            "  and then: export CC=gcc-16 CXX=g++-16")
     fi
     ((${#advice[@]} == 0)) || { printf '%s\n' "${advice[@]}" "Nothing was installed." >&2 && return 1; }
 }

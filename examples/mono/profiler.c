@@ -79,7 +79,8 @@ static void on_finalized(MonoProfiler* profiler) {
 }
 
 /* Mono calls this for --profile=perfdata. */
-MONO_API void mono_profiler_init_perfdata([[maybe_unused]] const char* description) {
+// NOLINTNEXTLINE(misc-use-internal-linkage)
+void mono_profiler_init_perfdata([[maybe_unused]] const char* description) {
     const perfdata_identity identity = {.runtime = "Mono"};
     perfdata_collector_options options = {.count_by_hand = true};
     perfdata_region* region = nullptr;

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "jstat_like/analysis/collector_traits.hpp"
 #include "jstat_like/analysis/container_fit.hpp"

@@ -1,7 +1,7 @@
 #include "jstat_like/analysis/observation.hpp"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "jstat_like/analysis/collector_traits.hpp"

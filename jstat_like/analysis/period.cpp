@@ -1,7 +1,7 @@
 #include "jstat_like/analysis/period.hpp"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 
 namespace pdstat {
 namespace {

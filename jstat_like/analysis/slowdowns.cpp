@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include <ranges>
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "jstat_like/analysis/container_fit.hpp"
 #include "jstat_like/analysis/findings.hpp"
@@ -23,8 +23,7 @@ public:
             (label.kind == PauseKind::gc ? collector_ : other_stops_) += total;
             if (label.kind == PauseKind::gc) {
                 by_trigger_[trigger_of(label.cause)] += total;
-                dotnet_full_ +=
-                    is_dotnet_full_collection(label.collector) ? total : PauseTotal{};
+                dotnet_full_ += is_dotnet_full_collection(label.collector) ? total : PauseTotal{};
             }
         }
     }

@@ -4,8 +4,8 @@ namespace pdstat {
 
 std::string csv_cell(std::string_view text) {
     const std::size_t first = text.find_first_not_of(" \n");
-    const bool is_formula = first != std::string_view::npos &&
-                            std::string_view{"=+-@\t\r"}.contains(text[first]);
+    const bool is_formula =
+        first != std::string_view::npos && std::string_view{"=+-@\t\r"}.contains(text[first]);
     std::string cell = is_formula ? "'" : "";
     for (const char letter : text) {
         cell.append(letter == '"' ? 2 : 1, letter);

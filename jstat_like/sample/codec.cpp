@@ -13,6 +13,7 @@
 #include "jstat_like/sample/recorded_members.hpp"
 
 namespace pdstat::recorded {
+namespace {
 
 using Nanoseconds = std::chrono::nanoseconds;
 
@@ -263,6 +264,7 @@ private:
     std::size_t items_ = 0;
 };
 
+}  // namespace
 }  // namespace pdstat::recorded
 
 namespace pdstat {

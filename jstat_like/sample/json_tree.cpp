@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t most_json_values = std::size_t{1} << 19;
 
-// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): RapidJSON chose the names
+// NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-shadowing-base-method): RapidJSON chose
+// the names
 class TreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, TreeBuilder> {
 public:
     explicit TreeBuilder(std::vector<JsonNode>& nodes) : nodes_{&nodes} {}

@@ -67,9 +67,7 @@ std::size_t threads_for(std::size_t count) {
 }
 
 /// On a crowded machine, a thread can go without a CPU for long although nothing blocks it.
-bool is_main_thread_runnable() {
-    return perfdata::proc::read_whole("/proc/self/stat").contains(") R ");
-}
+bool is_main_thread_runnable() { return perfdata::proc::read_whole("/proc/self/stat").contains(") R "); }
 
 /// The thread behind every HangAlarm. It sleeps on a timer that runs only while there is one.
 class Watchdog {

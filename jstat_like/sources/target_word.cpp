@@ -76,9 +76,8 @@ bool may_be_named(const Skipped& skipped, std::string_view word) {
         return true;
     }
     const HangAlarm alarm{message_name(skipped.pid)};
-    return std::ranges::any_of(
-        perfdata::proc::read_command_line(skipped.pid),
-        [&](const std::string& argument) { return argument.contains(word); });
+    return std::ranges::any_of(perfdata::proc::read_command_line(skipped.pid),
+                               [&](const std::string& argument) { return argument.contains(word); });
 }
 
 /// Nothing if no process has such a name. Throws Error if several may.

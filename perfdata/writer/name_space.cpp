@@ -20,8 +20,7 @@ std::string_view fault_of(std::string_view name) noexcept {
     if (name.size() > max_name_bytes) {
         return "it is longer than 255 bytes";
     }
-    if (name.empty() || name.starts_with('.') || name.ends_with('.') ||
-        name.contains("..")) {
+    if (name.empty() || name.starts_with('.') || name.ends_with('.') || name.contains("..")) {
         return "it must be parts that are not empty, joined by dots";
     }
     if (std::ranges::any_of(name, breaks_a_listing)) {

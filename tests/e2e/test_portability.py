@@ -26,7 +26,7 @@ def test_dev_names_what_is_too_old_before_it_installs_anything(tmp_path):
     for command in ("demo", "test"):
         result = run(SOURCE / "dev", command, env={"PATH": str(tmp_path), "CXX": ""}, check=False)
         assert result.returncode == 1 and not (tmp_path / "installed").exists()
-        assert re.search(r"(?s)Meson 0.61.2 .*pipx install meson.*GCC 11.2.0 .*g\+\+-12", result.stderr)
+        assert re.search(r"(?s)Meson 0.61.2 .*pipx install meson.*GCC 11.2.0 .*g\+\+-16", result.stderr)
 
 
 @pytest.fixture(scope="module")

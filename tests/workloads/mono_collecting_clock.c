@@ -20,6 +20,7 @@ static void on_event(MonoProfiler* profiler, MonoProfilerGCEvent event, uint32_t
     }
 }
 
-MONO_API void mono_profiler_init_clock([[maybe_unused]] const char* description) {
+// NOLINTNEXTLINE(misc-use-internal-linkage): Mono looks it up
+void mono_profiler_init_clock([[maybe_unused]] const char* description) {
     mono_profiler_set_gc_event_callback(mono_profiler_create(nullptr), on_event);
 }

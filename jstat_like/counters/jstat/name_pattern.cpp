@@ -43,11 +43,11 @@ NamePattern::NamePattern(std::string_view pattern) {
     std::ranges::replace(expression, ',', '|');
     int error = 0;
     PCRE2_SIZE error_at = 0;
-    compiled_ = std::make_unique<Compiled>(Compiled{
-        .code = {::pcre2_compile(reinterpret_cast<PCRE2_SPTR>(expression.data()), expression.size(),
-                                 PCRE2_ANCHORED, &error, &error_at, nullptr),
-                 &::pcre2_code_free},
-        .match = {::pcre2_match_data_create(1, nullptr), &::pcre2_match_data_free}});
+    compiled_ = std::make_unique<Compiled>(
+        Compiled{.code = {::pcre2_compile(reinterpret_cast<PCRE2_SPTR>(expression.data()), expression.size(),
+                                          PCRE2_ANCHORED, &error, &error_at, nullptr),
+                          &::pcre2_code_free},
+                 .match = {::pcre2_match_data_create(1, nullptr), &::pcre2_match_data_free}});
     if (!compiled_->code) {
         refuse_pattern(error);
     }
@@ -59,9 +59,10 @@ NamePattern::NamePattern(std::string_view pattern) {
 NamePattern::~NamePattern() = default;
 
 bool NamePattern::matches(std::string_view name) const {
-    const int result = compiled_ ? ::pcre2_match(compiled_->code.get(), reinterpret_cast<PCRE2_SPTR>(name.data()),
-                                                 name.size(), 0, 0, compiled_->match.get(), nullptr)
-                                 : 0;
+    const int result = compiled_
+                           ? ::pcre2_match(compiled_->code.get(), reinterpret_cast<PCRE2_SPTR>(name.data()),
+                                           name.size(), 0, 0, compiled_->match.get(), nullptr)
+                           : 0;
     if (result < 0 && result != PCRE2_ERROR_NOMATCH) {
         refuse_pattern(result);
     }

@@ -2,9 +2,9 @@
 
 #include <fmt/compile.h>
 
-#include <ranges>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "jstat_like/common/csv.hpp"
 #include "jstat_like/common/json.hpp"

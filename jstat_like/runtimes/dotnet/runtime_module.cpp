@@ -45,8 +45,7 @@ std::optional<Mapping> find_runtime_code(pid_t pid, Maps& maps) {
         if (code->path.ends_with("/libcoreclr.so")) {
             return code;
         }
-        const bool is_library =
-            code->path.ends_with(".so") || code->path.contains(".so.");
+        const bool is_library = code->path.ends_with(".so") || code->path.contains(".so.");
         has_large_program |= !is_library && code->end - code->start >= least_program_code;
     }
     const auto entry = has_large_program && has_runtime_thread(pid) ? entry_point(pid) : std::nullopt;

@@ -31,8 +31,8 @@ bool has_matching_bean(const Jvm& jvm, std::size_t index) {
 /// takes with it the CPU time that no sample has seen.
 bool ends_compiler_threads(const Counters& counters, const Jvm& jvm) {
     const std::string_view options = counters.text(names::vm_arguments);
-    const bool has_one_compiler = options.contains("-XX:TieredStopAtLevel") ||
-                                  options.contains("-XX:-TieredCompilation");
+    const bool has_one_compiler =
+        options.contains("-XX:TieredStopAtLevel") || options.contains("-XX:-TieredCompilation");
     return jvm.version >= 11 && counters.amount(names::most_compiler_threads) > (has_one_compiler ? 1 : 2);
 }
 

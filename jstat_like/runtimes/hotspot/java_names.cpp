@@ -60,8 +60,7 @@ void find_main(pid_t pid, const Counters& counters, Launch& launch) {
     const std::string_view command = counters.text(names::command);
     // With -jar, the class path is the jar's.
     const std::string_view jar = counters.text(names::class_path);
-    if (jar.contains(' ') &&
-        (command == jar || command.starts_with(std::string{jar} + ' '))) {
+    if (jar.contains(' ') && (command == jar || command.starts_with(std::string{jar} + ' '))) {
         split_command(counters, jar, launch);
     } else if (command.empty() && !launch.command_line.empty()) {
         // It is still starting, or a program of some other kind has started it through JNI.

@@ -4,10 +4,10 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <ranges>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <ranges>
 #include <set>
 #include <thread>
 #include <utility>

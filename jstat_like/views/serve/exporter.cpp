@@ -1,7 +1,7 @@
 #include "jstat_like/views/serve/exporter.hpp"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 #include <string_view>
 #include <tuple>
 #include <utility>

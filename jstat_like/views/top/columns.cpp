@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <perfdata/error.hpp>
 
+#include <utility>
+
 #include "jstat_like/views/top/charts.hpp"
 
 namespace pdstat::top {

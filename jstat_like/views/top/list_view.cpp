@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <utility>
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "jstat_like/views/top/charts.hpp"
 
@@ -49,9 +49,7 @@ MaybeFigure<double> total_of(const ProcessList& processes, MaybeFigure<double> (
 
 ListView::ListView(std::span<const Row* const> rows, Column sorted, std::size_t total_width) {
     std::size_t spare = total_width + 1;
-    const auto width = [this](Column column) -> auto& {
-        return widths_.at(std::to_underlying(column));
-    };
+    const auto width = [this](Column column) -> auto& { return widths_.at(std::to_underlying(column)); };
     // A column that is not needed is shown only if it fits, with the space after it.
     const auto show = [&](Column column, bool is_needed = false) {
         const std::size_t least = is_text(column) ? about(column).title.size() + 1 : full_width(rows, column);

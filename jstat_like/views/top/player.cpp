@@ -56,8 +56,7 @@ public:
             type(*typed_time_, key);
             return true;
         }
-        if (key.kind != Key::Kind::letter ||
-            !std::string_view{",.[]{}0$g -+="}.contains(key.letter)) {
+        if (key.kind != Key::Kind::letter || !std::string_view{",.[]{}0$g -+="}.contains(key.letter)) {
             return false;
         }
         remark_.clear();

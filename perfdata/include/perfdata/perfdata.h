@@ -351,8 +351,9 @@ typedef struct {
 
 /* How far a snapshot can be trusted. */
 typedef PERFDATA_ENUM{
-    PERFDATA_CURRENT, PERFDATA_STALLED, /* consistent but old */
-    PERFDATA_TORN,                      /* the publisher stopped in the middle of a tick */
+    PERFDATA_CURRENT,
+    PERFDATA_STALLED, /* consistent but old */
+    PERFDATA_TORN,    /* the publisher stopped in the middle of a tick */
 } perfdata_freshness;
 
 /* Finds the region of a live process, and takes a first snapshot. */

@@ -1,2 +1,2 @@
-project('spdlog', 'cpp', version: '1.13.0', license: 'MIT')
+project('spdlog', 'cpp', version: '1.17.0', license: 'MIT')
 spdlog_dep = declare_dependency(include_directories: include_directories('include', is_system: true))

@@ -5,10 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <print>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 
 int main(int argc, char** argv) {
     if (argc < 3) {

@@ -39,9 +39,7 @@ struct Text {
     Text(Exporter& exporter, const Sample& sample) : Text{exporter, Frame{.samples = {sample}}} {}
 
     /// Whether a line starts so.
-    [[nodiscard]] bool has(const std::string& start) const {
-        return text.contains('\n' + start);
-    }
+    [[nodiscard]] bool has(const std::string& start) const { return text.contains('\n' + start); }
     [[nodiscard]] bool has_line(const std::string& line) const { return has(line + '\n'); }
 
     std::string text = "\n";

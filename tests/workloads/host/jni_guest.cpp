@@ -3,6 +3,7 @@
 
 namespace {
 
+// NOLINTBEGIN(bugprone-throwing-static-initialization): running inside dlopen is what is tested
 const perfdata::Region region;
 
 [[maybe_unused]] const bool is_published = [] {
@@ -10,5 +11,6 @@ const perfdata::Region region;
     region.publish();
     return true;
 }();
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 }  // namespace

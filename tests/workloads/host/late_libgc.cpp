@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 
 #include <cstdio>
+#include <print>
 
 int main(int argc, char** argv) {
     void* plugin = argc > 1 ? ::dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : nullptr;
@@ -12,7 +13,7 @@ int main(int argc, char** argv) {
     }
     collect();
     collect();
-    std::printf("%lu\n", collect());
+    std::println("{}", collect());
     std::fflush(stdout);
     std::getchar();
 }

@@ -27,7 +27,8 @@ std::optional<std::uint64_t> result_of(const std::string& code,
 }
 
 std::uint64_t run_on_processor(const std::string& code, const std::vector<std::uint64_t>& arguments) {
-    static void* const page =  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): it runs what it writes
+    static void* const
+        page =  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): it runs what it writes
         ::mmap(nullptr, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     REQUIRE(page != MAP_FAILED);
     // A sanitizer looks at the bytes before a function.
