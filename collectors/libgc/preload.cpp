@@ -28,7 +28,7 @@ void forget_failure() noexcept {
 /// Looks in a library that is already loaded, and in those that it needs. A find pins the library.
 void* find_in(const char* library, const char* name) noexcept {
     void* handle = ::dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    const void* symbol = handle != nullptr ? ::dlsym(handle, name) : nullptr;
+    void* symbol = handle != nullptr ? ::dlsym(handle, name) : nullptr;
     if (handle != nullptr && symbol == nullptr) {
         ::dlclose(handle);
     }

@@ -13,7 +13,7 @@
 #include "jstat_like/sample/recorded_members.hpp"
 
 namespace pdstat::recorded {
-namespace {
+// NOLINTBEGIN(misc-use-internal-linkage): a class of the header is made of these
 
 using Nanoseconds = std::chrono::nanoseconds;
 
@@ -264,7 +264,7 @@ private:
     std::size_t items_ = 0;
 };
 
-}  // namespace
+// NOLINTEND(misc-use-internal-linkage)
 }  // namespace pdstat::recorded
 
 namespace pdstat {

@@ -14,8 +14,8 @@ namespace {
 constexpr std::uint64_t widest_gap = 1024;
 constexpr int most_attempts = 4;
 
-GcRecord later_of(const GcRecord& first, const GcRecord& second) {
-    return first.number > second.number ? first : second;
+const GcRecord& later_of(const GcRecord& first, const GcRecord& second) {
+    return std::ranges::max(second, first, {}, &GcRecord::number);
 }
 
 std::vector<Cell> variables_of(const GcAddresses& at) {
