@@ -263,12 +263,13 @@ private:
         if (starved < threshold::least_starved_cores || lost < threshold::starved_share) {
             return;
         }
-        findings_.push_back({.id = "cpu_starved",
-                             .summary = "Other processes take the CPU that it is waiting for.",
-                             .remedy =
-                                 "Give it a greater CPU weight (requests.cpu in Kubernetes, docker "
-                                 "--cpu-shares, CPUWeight in systemd, or nice), or move its neighbours away.",
-                             .cost = lost});
+        findings_.push_back(
+            {.id = "cpu_starved",
+             .summary = "Other processes take the CPU that it is waiting for.",
+             .remedy = "Give it a greater CPU weight (requests.cpu in Kubernetes, docker "
+                       "--cpu-shares, CPUWeight in systemd, or nice), or move its neighbours away. If "
+                       "`top` shows steal (st), they are other virtual machines, and only moving helps.",
+             .cost = lost});
         show("starved_cores", "cores waited for", cores, period_->starved_cores.figure());
         show("cores", "cores used", cores, period_->cores.figure());
     }

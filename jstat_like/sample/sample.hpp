@@ -36,9 +36,11 @@ struct Scheduling {
     std::optional<int> cpus{};
     /// In cores: the least of `cpus` and the quotas of its cgroups.
     std::optional<double> limit{};
-    /// The time for which its threads were ready to run but had no CPU, summed over the threads.
+    /// The time for which its threads were ready to run but had no CPU, summed over the threads. It holds
+    /// what a hypervisor took from them too.
     std::optional<Tally<Seconds>> waited{};
-    /// The time for which its CPUs have run any process. Only its growth means anything.
+    /// The time for which its CPUs have run any process, or another virtual machine in its place. Only its
+    /// growth means anything.
     std::optional<Seconds> cpus_busy{};
     /// The time for which its cgroup was held back at its quota, summed over the CPUs.
     std::optional<Seconds> throttled{};

@@ -352,4 +352,5 @@ def test_workstation_saturation_is_the_share_of_peak_throughput(spawn):
     warm_up(spell)
     peak = assert_saturation_follows_throughput(spell, spells=8, tolerance=0.1)
     assert peak.mean("cpu_ratio") <= 0.8
-    assert "lower" in peak.bounds(), "background collections hide delays"
+    # Background collections hide delays. A wait for a virtual machine's neighbours makes that an estimate.
+    assert peak.bounds() & {"lower", "estimate"}

@@ -17,23 +17,23 @@ namespace proc = perfdata::proc;
 /// Where each process has a cgroup of its own, most files are asked for once, and would only take up memory.
 constexpr std::size_t most_kept_cgroup_files = 128;
 
-std::vector<std::pair<std::size_t, Seconds>> read_busy_times() {
-    // Of a line's columns: user, nice, system, idle, iowait, irq and softirq.
-    constexpr std::array is_busy{true, true, true, false, false, true, true};
+std::vector<std::pair<std::size_t, CpuUse>> read_cpu_uses() {
     const std::string text = proc::read_whole("/proc/stat");
-    std::vector<std::pair<std::size_t, Seconds>> times;
+    const auto ticks_per_second = static_cast<double>(::sysconf(_SC_CLK_TCK));
+    std::vector<std::pair<std::size_t, CpuUse>> uses;
     for (std::string_view rest = text; rest.starts_with("cpu");) {
         std::string_view line = os::take_until(rest, '\n').substr(3);
         if (const auto cpu = os::parse_integer<std::size_t>(os::take_until(line, ' '))) {
-            double ticks = 0;
-            for (const bool counts : is_busy) {
-                const auto column = os::parse_integer<std::int64_t>(os::take_until(line, ' ')).value_or(0);
-                ticks += counts ? static_cast<double>(column) : 0;
+            std::array<Seconds, 8> columns{};
+            for (Seconds& column : columns) {
+                const auto ticks = os::parse_integer<std::int64_t>(os::take_until(line, ' ')).value_or(0);
+                column = Seconds{static_cast<double>(ticks) / ticks_per_second};
             }
-            times.emplace_back(*cpu, Seconds{ticks / static_cast<double>(::sysconf(_SC_CLK_TCK))});
+            const auto [user, nice, system, idle, iowait, irq, softirq, steal] = columns;
+            uses.emplace_back(*cpu, CpuUse{.ran = user + nice + system + irq + softirq, .stolen = steal});
         }
     }
-    return times;
+    return uses;
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ std::vector<std::pair<std::size_t, Seconds>> read_busy_times() {
 void HostReadings::begin_frame() {
     const std::scoped_lock lock{mutex_};
     cgroup_files_.clear();
-    busy_by_cpu_.reset();
+    use_by_cpu_.reset();
     user_names_.clear();
 }
 
@@ -70,16 +70,17 @@ CgroupText HostReadings::cgroup_file(const std::string& root, const std::string&
     return cgroup_files_[std::move(key)] = std::move(text);
 }
 
-std::optional<Seconds> HostReadings::busy_time(const proc::CpuSet& cpus) {
+std::optional<CpuUse> HostReadings::use_of(const proc::CpuSet& cpus) {
     const std::scoped_lock lock{mutex_};
-    if (!busy_by_cpu_) {
-        busy_by_cpu_ = read_busy_times();
+    if (!use_by_cpu_) {
+        use_by_cpu_ = read_cpu_uses();
     }
-    Seconds sum{};
+    CpuUse sum;
     int found = 0;
-    for (const auto& [cpu, time] : *busy_by_cpu_) {
+    for (const auto& [cpu, use] : *use_by_cpu_) {
         if (cpus.contains(cpu)) {
-            sum += time;
+            sum.ran += use.ran;
+            sum.stolen += use.stolen;
             ++found;
         }
     }

@@ -11,6 +11,7 @@
 
 #include "jstat_like/sample/figure.hpp"
 #include "jstat_like/sources/kernel/cgroup_location.hpp"
+#include "jstat_like/sources/kernel/steal_meter.hpp"
 #include "perfdata/proc/threads.hpp"
 
 namespace pdstat {
@@ -30,8 +31,7 @@ public:
     /// See read_cgroup_file().
     [[nodiscard]] CgroupText cgroup_file(const std::string& root, const std::string& path);
 
-    /// The time for which these CPUs have run anything since boot.
-    [[nodiscard]] std::optional<Seconds> busy_time(const perfdata::proc::CpuSet& cpus);
+    [[nodiscard]] std::optional<CpuUse> use_of(const perfdata::proc::CpuSet& cpus);
 
     [[nodiscard]] std::string user_name(uid_t user);
 
@@ -39,7 +39,7 @@ private:
     std::mutex mutex_;
     std::optional<std::vector<CgroupMount>> mounts_;
     std::unordered_map<std::string, CgroupText> cgroup_files_;
-    std::optional<std::vector<std::pair<std::size_t, Seconds>>> busy_by_cpu_;
+    std::optional<std::vector<std::pair<std::size_t, CpuUse>>> use_by_cpu_;
     std::map<uid_t, std::string> user_names_;
 };
 

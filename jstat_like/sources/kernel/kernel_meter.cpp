@@ -91,7 +91,10 @@ OpenThreads KernelMeter::read_cpu(HostReadings& host, Sample& sample) {
         const auto quota = cpu_cgroup_.quota();
         scheduling.cpus = cpus->count();
         scheduling.limit = quota ? std::optional{std::min<double>(*quota, cpus->count())} : std::nullopt;
-        scheduling.cpus_busy = host.busy_time(*cpus);
+        if (const auto use = host.use_of(*cpus); use && sample.cpu.process) {
+            scheduling.cpus_busy = use->ran + use->stolen;
+            stolen_ = steal_meter_.update(*sample.cpu.process, *use);
+        }
     }
     cpu_cgroup_.read_throttling(host, scheduling);
     scheduling.throttled = throttled_(scheduling.throttled);
@@ -106,7 +109,10 @@ OpenThreads KernelMeter::read_cpu(HostReadings& host, Sample& sample) {
         threads.new_threads = census_.newcomers(threads.tasks.get());
         waited_ = wait_meter_.update(threads.tasks.get(), threads.new_threads, *used, *sample.uptime);
     }
-    scheduling.waited = waited_;
+    scheduling.waited = waited_.transform([this](Tally<Seconds> waited) {
+        waited.value += stolen_;
+        return waited;
+    });
     return threads;
 }
 

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "jstat_like/runtimes/hotspot/thread_roles.hpp"
+#include "jstat_like/sources/kernel/steal_meter.hpp"
 #include "jstat_like/sources/kernel/wait_meter.hpp"
 #include "perfdata/proc/thread_census.hpp"
 #include "perfdata/proc/threads.hpp"
@@ -88,6 +89,17 @@ std::string_view group_of(GcFamily family, std::string_view name,
                           const std::vector<std::string_view>& older) {
     const auto role = thread_role(family, name, older);
     return role ? standard_groups.at(static_cast<std::size_t>(role->group)) : "";
+}
+
+TEST_CASE("a process loses as large a part of the stolen time as it has of its CPUs' work") {
+    StealMeter meter;
+    CHECK(meter.update(Seconds{50}, {.ran = Seconds{900}, .stolen = Seconds{70}}) == Seconds{});
+    CHECK(meter.update(Seconds{51}, {.ran = Seconds{904}, .stolen = Seconds{72}}) == Seconds{0.5});
+    CHECK(meter.update(Seconds{51}, {.ran = Seconds{908}, .stolen = Seconds{74}}) == Seconds{0.5});
+    // The CPUs' times move in ticks, and so may lag behind the process's.
+    CHECK(meter.update(Seconds{52}, {.ran = Seconds{908}, .stolen = Seconds{75}}) == Seconds{1.5});
+    // It has been moved to fewer CPUs.
+    CHECK(meter.update(Seconds{53}, {.ran = Seconds{400}, .stolen = Seconds{30}}) == Seconds{1.5});
 }
 
 TEST_CASE("the census gives each thread once, while others come and go") {
