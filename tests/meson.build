@@ -1,5 +1,9 @@
 if get_option('tests')
-  doctest = dependency('doctest', include_type: 'system')
+  doctest = declare_dependency(
+    dependencies: dependency('doctest', include_type: 'system'),
+    # Under Clang, older versions include <ciso646>, which warns that it is obsolete.
+    compile_args: cpp.get_id() == 'clang' ? '-Wno-#warnings' : [],
+  )
   # RapidCheck is a compiled library, which a cross build lacks.
   rapidcheck = dependency(meson.is_cross_build() ? '' : 'rapidcheck', required: not meson.is_cross_build(),
                           include_type: 'system')

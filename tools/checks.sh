@@ -47,6 +47,13 @@ test_in_parts() {
     return "$status"
 }
 
+# with_clang_22 COMMAND...: runs it with Clang as the compiler, on the C++ library of the GCC on PATH.
+with_clang_22() {
+    local library
+    library=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+    CC="clang-22 $library" CXX="clang++-22 $library" "$@"
+}
+
 # variant NAME TESTS MESON_OPTION...: builds into a folder of its own, and runs the tests below TESTS on it.
 variant() {
     new_build "build-$1" "${unity[@]}" "${@:3}" && test_build "build-$1" "$2" --part=parallel -n auto
@@ -54,7 +61,7 @@ variant() {
 
 # fuzz_and_sanitize MESON_OPTION...: one build by Clang serves the fuzzers and the tests marked `sanitized`.
 fuzz_and_sanitize() {
-    CC=clang-22 CXX=clang++-22 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
+    with_clang_22 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
         -Db_lundef=false -Dcpp_args='-gline-tables-only -D_GLIBCXX_ASSERTIONS' "$@" &&
         test_build build-fuzz --part=sanitized -n auto
 }

@@ -12,7 +12,7 @@ fi
 if (($# > 0)); then
     files=("$@")
 else
-    mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+    mapfile -t files < <(git ls-files --cached --others --exclude-standard ':!tests/data')
 fi
 status=0
 

@@ -24,7 +24,7 @@ build_product() {
 # Clang, with GCC's C++ library. pdstat is linked dynamically here.
 with_clang() {
     require clang-22
-    CC=clang-22 CXX=clang++-22 build_product build-clang -Dpdstat=dynamic
+    with_clang_22 build_product build-clang -Dpdstat=dynamic
 }
 
 # The newest GCC, Meson, Boost, spdlog and fmt that conda-forge has, on the headers and libraries of glibc 2.28.

@@ -45,6 +45,12 @@ def join_by_target(build: Path, files: list[Path]) -> list[Unit]:
     return [*targets.values(), *(Unit([file]) for file in left)]
 
 
+def use_gccs_library() -> str:
+    """Left alone, Clang takes the C++ library in /usr, which may be older than that of the GCC on PATH."""
+    support_library = subprocess.check_output(["g++", "-print-libgcc-file-name"], text=True)
+    return f"--extra-arg=--gcc-install-dir={Path(support_library.strip()).resolve().parent}"
+
+
 def tidy(*arguments: str | Path) -> tuple[bool, str]:
     result = subprocess.run([*TIDY, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     return result.returncode == 0, result.stdout
@@ -84,7 +90,7 @@ def main() -> int:
     build, files = arguments.build.resolve(), [file.resolve() for file in arguments.files]
     units = [Unit([file]) for file in files] if arguments.thorough else join_by_target(build, files)
     units.sort(key=lambda unit: sum(file.stat().st_size for file in unit.files), reverse=True)
-    options = [] if arguments.thorough else QUICK_ANALYSIS
+    options = [use_gccs_library(), *([] if arguments.thorough else QUICK_ANALYSIS)]
     status = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for passed, findings in pool.map(lambda unit: lint(build, unit, options), units):
