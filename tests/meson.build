@@ -1,8 +1,8 @@
 if get_option('tests')
   doctest = declare_dependency(
     dependencies: dependency('doctest', include_type: 'system'),
-    # Under Clang, older versions include <ciso646>, which warns that it is obsolete.
-    compile_args: cpp.get_id() == 'clang' ? '-Wno-#warnings' : [],
+    # Clang warns of its __COUNTER__, and of the obsolete <ciso646> that older versions include.
+    compile_args: cpp.get_id() == 'clang' ? ['-Wno-c2y-extensions', '-Wno-#warnings'] : [],
   )
   # RapidCheck is a compiled library, which a cross build lacks.
   rapidcheck = dependency(meson.is_cross_build() ? '' : 'rapidcheck', required: not meson.is_cross_build(),

@@ -341,7 +341,7 @@ def test_a_missing_right_to_trace_gets_one_line_and_counts_as_skipped(spawn):
 
 def run_spell(service, rate):
     before = service.ask("stop", f"serve 8 {rate}")
-    row = row_over(service.pid, "500ms")
+    row = row_over(service.pid, "250ms")
     after = service.ask("report")
     return Spell((after["requests"] - before["requests"]) / (after["seconds"] - before["seconds"]), row)
 
@@ -350,7 +350,7 @@ def run_spell(service, rate):
 def test_workstation_saturation_is_the_share_of_peak_throughput(spawn):
     spell = functools.partial(run_spell, Service(spawn, prefix=two_cpus()))
     warm_up(spell)
-    peak = assert_saturation_follows_throughput(spell, spells=8, tolerance=0.1)
+    peak = assert_saturation_follows_throughput(spell, spells=20, tolerance=0.1)
     assert peak.mean("cpu_ratio") <= 0.8
     # Background collections hide delays. A wait for a virtual machine's neighbours makes that an estimate.
     assert peak.bounds() & {"lower", "estimate"}

@@ -12,7 +12,7 @@ from support.throughput import (FLAT_OUT, Spell, assert_saturation_follows_throu
 SPELL = "500ms"  # a whole number of a quota's periods
 
 
-@pytest.fixture(params=[5, pytest.param(25, marks=pytest.mark.slow)], ids="{} spells".format)
+@pytest.fixture(params=[8, pytest.param(25, marks=pytest.mark.slow)], ids="{} spells".format)
 def spells(request):
     """How many spells to run at each share. Until the end, we and our children keep to two CPUs."""
     cpus = os.sched_getaffinity(0)
@@ -79,7 +79,7 @@ def test_beside_busy_neighbours(spawn, spells):
     for _ in range(8):
         spawn("sh", "-c", "while :; do :; done")
     # A spell holds only a few collections here, so single spells differ more.
-    peak = assert_saturation_follows_throughput(server.run_spell, 2 * spells, tolerance=0.15)
+    peak = assert_saturation_follows_throughput(server.run_spell, spells + spells // 2, tolerance=0.15)
     assert peak.mean("cpu_ratio") < 0.3 < peak.mean("starved_ratio")
     assert peak.bounds() == {"estimate"}
 

@@ -1,7 +1,12 @@
 #pragma once
 
 #include <doctest/doctest.h>
+
+// RapidCheck uses std::aligned_storage.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <rapidcheck.h>
+#pragma GCC diagnostic pop
 
 #include <utility>
 

@@ -7,8 +7,8 @@
 
 #include <chrono>
 #include <cstdio>
+#include <string>
 #include <cstdlib>
-#include <print>
 
 int main(int argc, char** argv) {
     if (argc < 3) {
@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
             return EXIT_FAILURE;
         }
         const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - began;
-        std::println("{:.1f} {}", time.count(), usage.ru_maxrss);
+        std::puts((std::to_string(time.count()) + ' ' + std::to_string(usage.ru_maxrss)).c_str());
     }
     return EXIT_SUCCESS;
 }

@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include <cstdio>
-#include <print>
+#include <string>
 
 int main(int argc, char** argv) {
     void* plugin = argc > 1 ? ::dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : nullptr;
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     }
     collect();
     collect();
-    std::println("{}", collect());
+    std::puts(std::to_string(collect()).c_str());
     std::fflush(stdout);
     std::getchar();
 }
