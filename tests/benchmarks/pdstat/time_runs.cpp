@@ -7,8 +7,8 @@
 
 #include <chrono>
 #include <cstdio>
-#include <string>
 #include <cstdlib>
+#include <string>
 
 int main(int argc, char** argv) {
     if (argc < 3) {
