@@ -31,7 +31,9 @@ end_tally() {
 # new_build FOLDER MESON_OPTION...: builds everything from nothing, in the background of whatever else runs.
 new_build() {
     rm -rf "$1"
-    meson setup "$1" -Dtests=true -Dwerror=true "${@:2}" >/dev/null && nice ninja -C "$1" -j "$(nproc)" --quiet
+    local log
+    log=$(meson setup "$1" -Dtests=true -Dwerror=true "${@:2}") || { echo "$log" >&2 && return 1; }
+    nice ninja -C "$1" -j "$(nproc)" --quiet
 }
 
 # test_build FOLDER PYTEST_ARGUMENT...

@@ -50,9 +50,10 @@ for_aarch64() {
     local prefix runtime
     prefix=$(conda_environment aarch64-gcc --no-deps libstdcxx-devel_linux-aarch64=16 libgcc-devel_linux-aarch64=16)
     runtime=$(echo "$prefix"/lib/gcc/aarch64-*/16*)
-    local target=(--target=aarch64-linux-gnu "--gcc-install-dir=$runtime")
-    CC="clang-22 ${target[*]}" CXX="clang++-22 ${target[*]}" \
-        PERFDATA_EMULATOR="qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=$runtime" \
+    local libc=/usr/aarch64-linux-gnu
+    local target=(--target=aarch64-linux-gnu "--gcc-install-dir=$runtime" "-B$libc/lib" "-isystem$libc/include")
+    CC="clang-22 ${target[*]}" CXX="clang++-22 ${target[*]}" LDFLAGS=-L$libc/lib \
+        PERFDATA_EMULATOR=qemu-aarch64 QEMU_LD_PREFIX=$libc QEMU_SET_ENV=LD_LIBRARY_PATH=$runtime \
         variant aarch64 tests/unit --cross-file .ci/aarch64.ini -Dtools=disabled
 }
 
