@@ -26,4 +26,7 @@ inline void burn_as(const perfdata::CpuGroup& group, std::chrono::nanoseconds ti
     }}.join();
 }
 
+/// Runs what burn_as() runs, outside any pause. An emulator takes tens of milliseconds to translate it once.
+inline void warm_up_threads(const perfdata::GcMonitor& gc) { burn_as(gc.cpu_group("warm_up"), 0ms); }
+
 }  // namespace testing

@@ -33,6 +33,7 @@ TEST_CASE("dedicated workers are read only when the collector changes, and a sha
 TEST_CASE_FIXTURE(Monitored, "collectors that take turns with dedicated workers each get their own time") {
     const Collector full = gc.collector(CollectorKind::full, "Compact");
     const CpuGroup workers = gc.cpu_group(ThreadGroup::gc_parallel_workers);
+    warm_up_threads(gc);
     for (const Collector* collector : std::array<const Collector*, 5>{&young, &young, &full, &young, &full}) {
         const PauseScope pause{*collector, "Test"};
         burn_as(workers, collector == &young ? 20ms : 50ms);
@@ -99,6 +100,7 @@ TEST_CASE_FIXTURE(Monitored, "a group scope moves a thread's time out of its own
 TEST_CASE_FIXTURE(Monitored, "a pause whose collector is named at its end is all that collector's") {
     const Collector full = gc.collector(CollectorKind::full, "Compact");
     const CpuGroup workers = gc.cpu_group(ThreadGroup::gc_parallel_workers);
+    warm_up_threads(gc);
     {
         const PauseScope pause{young, "Before"};
     }
