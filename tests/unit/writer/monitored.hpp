@@ -19,11 +19,14 @@ inline bool is_about(std::chrono::nanoseconds charged, std::chrono::nanoseconds 
     return charged >= burnt && charged < burnt + 15ms;
 }
 
-inline void burn_as(const perfdata::CpuGroup& group, std::chrono::nanoseconds time) {
+/// Returns that time plus what the caller spent on starting the thread, which is milliseconds in an emulator.
+inline std::chrono::nanoseconds burn_as(const perfdata::CpuGroup& group, std::chrono::nanoseconds time) {
+    const auto began = own_cpu_time();
     std::jthread{[&] {
         CHECK(group.join());
         burn(time);
     }}.join();
+    return time + own_cpu_time() - began;
 }
 
 /// Runs what burn_as() runs, outside any pause. An emulator takes tens of milliseconds to translate it once.

@@ -34,19 +34,21 @@ TEST_CASE_FIXTURE(Monitored, "collectors that take turns with dedicated workers 
     const Collector full = gc.collector(CollectorKind::full, "Compact");
     const CpuGroup workers = gc.cpu_group(ThreadGroup::gc_parallel_workers);
     warm_up_threads(gc);
+    std::chrono::nanoseconds in_young{};
+    std::chrono::nanoseconds in_full{};
     for (const Collector* collector : std::array<const Collector*, 5>{&young, &young, &full, &young, &full}) {
         const PauseScope pause{*collector, "Test"};
-        burn_as(workers, collector == &young ? 20ms : 50ms);
+        (collector == &young ? in_young : in_full) += burn_as(workers, collector == &young ? 20ms : 50ms);
     }
     std::jthread{[&] {
         workers.join();
         const AssistScope between_pauses{marker};
         burn(30ms);
     }}.join();
-    CHECK(is_about(young.statistics().cpu_time, 60ms));
-    CHECK(is_about(full.statistics().cpu_time, 100ms));
+    CHECK(is_about(young.statistics().cpu_time, in_young));
+    CHECK(is_about(full.statistics().cpu_time, in_full));
     CHECK(is_about(marker.statistics().cpu_time, 30ms));
-    CHECK(is_about(gc.gc_cpu_time(), 190ms));
+    CHECK(is_about(gc.gc_cpu_time(), in_young + in_full + 30ms));
 }
 
 TEST_CASE_FIXTURE(Monitored,
@@ -106,10 +108,12 @@ TEST_CASE_FIXTURE(Monitored, "a pause whose collector is named at its end is all
     }
     gc.main_heap().begin_pause("Undecided");
     burn(20ms);
-    burn_as(workers, 40ms);
+    auto burnt = 20ms + burn_as(workers, 40ms);
+    const auto before_publishing = own_cpu_time();
     CHECK(publish().text("sun.gc.cause") == "Undecided");
+    burnt += own_cpu_time() - before_publishing;
     CHECK(gc.pauses().in_progress);
-    CHECK(is_about(gc.gc_cpu_time(), 60ms));
+    CHECK(is_about(gc.gc_cpu_time(), burnt));
     gc.main_heap().end_pause(full);
     gc.main_heap().end_pause(full);
 
@@ -117,8 +121,8 @@ TEST_CASE_FIXTURE(Monitored, "a pause whose collector is named at its end is all
     CHECK(is_about(young.statistics().cpu_time, 0ms));
     CHECK(full.statistics().invocations == 1);
     CHECK(full.statistics().pause_time + young.statistics().pause_time == gc.total_pause_duration());
-    CHECK(is_about(full.statistics().cpu_time, 60ms));
-    CHECK(is_about(gc.gc_cpu_time(), 60ms));
+    CHECK(is_about(full.statistics().cpu_time, burnt));
+    CHECK(is_about(gc.gc_cpu_time(), burnt));
 }
 
 TEST_CASE("threads are adopted by name, those that start or are named later too") {
