@@ -92,9 +92,15 @@ class Truth:
         low, high = self.oracle("open_descriptors")
         return [low, high + 1], EXACT
 
+    def at_most(self, pause):
+        """A pause's length. For CMS it may be that of its safepoint, as in pause_time()."""
+        around = [stop.seconds for stop in self.jvm.safepoints
+                  if self.is_cms and stop.end - stop.seconds <= pause.end <= stop.end + 0.002]
+        return max([pause.seconds, *around])
+
     def bucket(self, bound):
         low, _ = self.logged(self.jvm.pauses,
-                             lambda some: sum(one.seconds < bound * 0.98 - 2e-4 for one in some), True)
+                             lambda some: sum(self.at_most(one) < bound * 0.98 - 2e-4 for one in some), True)
         _, high = self.logged(self.jvm.pauses,
                               lambda some: sum(one.seconds < bound * 1.02 + 2e-4 for one in some), True)
         return [low, high], EXACT
