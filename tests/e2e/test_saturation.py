@@ -42,6 +42,8 @@ class Server:
 
     def run_spell(self, rate):
         self.serve(rate)
+        # The first period does not count. It may hold quota that the spell before left over, or no requests.
+        row_over(self.pid, "100ms")
         self.service.ask("rate")
         row = row_over(self.pid, SPELL)
         return Spell(float(self.service.ask("rate")), row)
