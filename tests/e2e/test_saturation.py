@@ -101,7 +101,7 @@ def test_under_a_quota(spawn, spells, cores, collector):
 @pytest.mark.root
 def test_in_a_quota_that_two_others_use_up(spawn, spells):
     """A light load waits for the next period as long as a heavy one, so the figure is only a bound."""
-    server, *others = (Server(spawn) for _ in range(3))
+    server, *others = (steady_server(spawn, "Serial") for _ in range(3))
     with quota(0.5, server, *others):
         for other in others:
             other.serve(FLAT_OUT)
