@@ -91,7 +91,7 @@ def test_the_headers_include_no_third_party_library(installation):
 
 def test_cmake(installation, project, spawn):
     (project / "CMakeLists.txt").write_text("""
-        cmake_minimum_required(VERSION 4.4)
+        cmake_minimum_required(VERSION 3.16...4.4)
         project(consumer C CXX)
         find_package(perfdata 0.1 REQUIRED)
         add_executable(shared main.cpp)

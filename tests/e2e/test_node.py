@@ -180,6 +180,8 @@ def test_a_host_that_lacks_the_functions_of_v8_is_left_alone():
 
 def npm_project(folder, node, **scripts):
     """Returns the options with which to run npm there."""
+    if not (node.parent / "npm").exists():
+        pytest.skip(f"{node} comes without npm")
     (folder / "package.json").write_text(json.dumps({"name": "project", "scripts": scripts}))
     return {"cwd": folder, "env": {"PATH": f"{node.parent}:{os.environ['PATH']}", "HOME": str(folder),
                                    "npm_config_update_notifier": "false"}}

@@ -2,9 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include <cstdint>
-
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 #include "jstat_like/common/csv.hpp"
