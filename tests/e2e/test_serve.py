@@ -361,4 +361,7 @@ def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):
     exporter.process.terminate()
     assert exporter.process.wait() == 0  # LeakSanitizer's verdict, if it is there
     skip_if_sanitized("resident memory includes freed memory and ended threads")
-    assert min(memory for memory, _ in late) < max(memory for memory, _ in early) + 128
+    # A leak grows in both halves. The heap may also reach a new peak once, at any time, and keep it.
+    middle = usage[100:120]
+    growths = [min(after)[0] - max(before)[0] for before, after in ((early, middle), (middle, late))]
+    assert min(growths) < 64 and sum(growths) < 512, growths
