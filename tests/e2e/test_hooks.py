@@ -61,6 +61,7 @@ def test_a_child_is_not_paused_by_a_thread_that_stayed_in_the_parent(runtime):
     assert counters(runtime.pid)["sun.gc.pause.count"] == 1
 
 
+@pytest.mark.quiet
 def test_the_gc_work_of_a_pool_that_is_no_gc_group_is_counted_once(runtime):
     runtime.do("pool := make('cpu_group_create', gc, 'helpers')",
                "options := ctypes.byref(CollectorOptions(pause_workers=pool))",
