@@ -11,6 +11,7 @@
 #include "jstat_like/sample/json_tree.hpp"
 #include "jstat_like/sample/rapid_json.hpp"
 #include "jstat_like/sample/recorded_members.hpp"
+#include "jstat_like/sample/rounding.hpp"
 
 namespace pdstat::recorded {
 // NOLINTBEGIN(misc-use-internal-linkage): a class of the header is made of these
@@ -19,9 +20,6 @@ using Nanoseconds = std::chrono::nanoseconds;
 
 /// The year 2096. Two times up to it can be added or subtracted.
 constexpr std::int64_t latest_nanosecond = 4'000'000'000'000'000'000;
-
-template <typename Value>
-concept Listed = !std::is_null_pointer_v<decltype(members<Value>)>;
 
 template <typename Value>
 concept Enumeration = std::is_enum_v<Value>;
@@ -61,10 +59,7 @@ private:
     void write(double number) { json_.Double(std::isfinite(number) ? number : 0); }
     void write(Nanoseconds time) { write(std::clamp<std::int64_t>(time.count(), 0, latest_nanosecond)); }
     void write(WallTime time) { write(Nanoseconds{time.time_since_epoch()}); }
-    void write(Seconds time) {
-        constexpr double most = 9e18;
-        write(std::llround(std::fmin(std::fmax(time.count() * 1e9, -most), most)));
-    }
+    void write(Seconds time) { write(whole_nanoseconds(time)); }
     void write(const std::string& text) {
         // A byte that is not UTF-8 becomes three.
         word(valid_utf8(std::string_view{text}.substr(0, longest_recorded_text / 3)));

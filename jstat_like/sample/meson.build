@@ -1,2 +1,2 @@
-pdstat_sources += files('codec.cpp', 'json_tree.cpp')
+pdstat_sources += files('codec.cpp', 'json_tree.cpp', 'rounding.cpp')
 pdstat_dependencies += dependency('RapidJSON', include_type: 'system')

@@ -5,6 +5,7 @@
 #include <array>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "jstat_like/sample/codec.hpp"
@@ -42,6 +43,9 @@ constexpr auto all_of(Entry<Owner, Values>... entries) {
 
 template <typename Owner>
 inline constexpr std::nullptr_t members{};
+
+template <typename Value>
+concept Listed = !std::is_null_pointer_v<decltype(members<Value>)>;
 
 template <typename Value>
 inline constexpr auto members<Tally<Value>> =

@@ -2,6 +2,7 @@
 
 #include "jstat_like/common/grid.hpp"
 #include "jstat_like/runtimes/unsupported.hpp"
+#include "jstat_like/sample/rounding.hpp"
 #include "perfdata/finder/mapped_region.hpp"
 #include "perfdata/finder/search.hpp"
 #include "perfdata/proc/process.hpp"
@@ -147,6 +148,7 @@ Sample ProcessProbe::sample(HostReadings& host) {
         sample.description.user = host.user_name(*user);
     }
     plan_follow(look.time);
+    round_times(sample);
     return sample;
 }
 
@@ -179,9 +181,11 @@ bool ProcessProbe::runs_same_program() const {
 }
 
 Ended ProcessProbe::ending(HostReadings& host) const {
-    return {.key = key_,
-            .oom_killed = kernel_.has_new_oom_kill(host),
-            .pauses = program_ ? program_->runtime().take_last_pauses() : std::vector<Pause>{}};
+    Ended ended{.key = key_,
+                .oom_killed = kernel_.has_new_oom_kill(host),
+                .pauses = program_ ? program_->runtime().take_last_pauses() : std::vector<Pause>{}};
+    round_times(ended);
+    return ended;
 }
 
 SkipReason reason_for(const Error& error) {

@@ -12,6 +12,7 @@
 #include "jstat_like/common/output.hpp"
 #include "jstat_like/common/times.hpp"
 #include "jstat_like/sample/recorded_members.hpp"
+#include "jstat_like/sample/rounding.hpp"
 #include "jstat_like/sources/recording/continuity.hpp"
 #include "jstat_like/sources/recording/packer.hpp"
 #include "tests/support/property.hpp"
@@ -185,6 +186,19 @@ TEST_CASE("every member of a frame comes back from a recording") {
         RC_ASSERT(std::ranges::equal(made.frames, read.frames, Same::frames));
         RC_ASSERT(read.remarks.empty());
     });
+}
+
+TEST_CASE("a live sample, once rounded, is the very one that its recording gives back") {
+    // A difference of two times is seldom a whole number of nanoseconds.
+    const Seconds length = Seconds{4.0015995} - Seconds{4};
+    Sample live{.uptime = length, .pauses = std::vector<Pause>{{.length = {length}}}};
+    live.scheduling.waited = Tally<Seconds>{.value = length};
+    std::string line;
+    append_line(line, live);
+    const Sample replayed = LineDecoder{}.sample(line);
+    REQUIRE_FALSE(Same::values(live, replayed));
+    round_times(live);
+    CHECK(Same::values(live, replayed));
 }
 
 TEST_CASE("a recording that is cut anywhere gives every whole batch") {
