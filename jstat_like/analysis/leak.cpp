@@ -68,6 +68,10 @@ LiveTrend trend_over(std::span<const Period> slices, double room) {
         last - static_cast<double>(floors->front().bytes.value) >= room * threshold::leak_growth;
     if (!(rate > 0) || slowest < rate * threshold::steady_growth ||
         has_levelled_off(slices, *floors, rate, exhausted)) {
+        // An exact reading may lie below an earlier upper bound however much the live set has grown.
+        if (floors->front().bytes.bound != Bound::exact && floors->back().bytes.bound == Bound::exact) {
+            return {};
+        }
         // An upper bound also stays level while the garbage in it shrinks as fast as the live set grows.
         return {floors->back().bytes.bound == Bound::exact || !is_large ? LiveTrend::Kind::level
                                                                         : LiveTrend::Kind::unclear};

@@ -326,6 +326,14 @@ TEST_CASE("a cache that has levelled off is no leak") {
     CHECK(subject.ids().empty());
 }
 
+TEST_CASE("a full collection that leaves less than earlier upper bounds rules out no leak") {
+    Subject subject;
+    subject.run(40, Second{.live = Figure{500 * mib, Bound::upper}}).run(5, with_live(400));
+    CHECK(subject.ids().empty());
+    CHECK(subject.cannot_judge("leak"));
+    CHECK_FALSE(Subject{}.run(45, with_live(400)).cannot_judge("leak"));
+}
+
 TEST_CASE("a young process may grow while its heap is roomy") {
     Subject subject;
     subject.sample.uptime = 0s;
