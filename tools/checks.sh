@@ -49,10 +49,10 @@ test_in_parts() {
     return "$status"
 }
 
-# with_clang_22 COMMAND...: runs it with Clang as the compiler, on the C++ library of the GCC on PATH.
+# with_clang_22 COMMAND...: runs it with Clang as the compiler, on GCC's C++ library.
 with_clang_22() {
     local library
-    library=--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")
+    library=$(tools/gcc_library.sh) || return
     CC="clang-22 $library" CXX="clang++-22 $library" "$@"
 }
 

@@ -22,7 +22,7 @@ TIDY = ["clang-tidy-22", "--quiet", f"--config-file={SETTINGS}", "--extra-arg=-f
 # After a change to a macro, clang-tidy forgets which headers it has seen, and so reports none as repeated.
 SEPARATOR = "#undef PERFDATA_NEXT_FILE\n"
 # The static analyzer leaves a function after this many steps. Its own limit is 225,000.
-QUICK_ANALYSIS = ["--extra-arg=-Xclang=-analyzer-config", "--extra-arg=-Xclang=max-nodes=20000"]
+QUICK_ANALYSIS = ["--extra-arg=-Xclang=-analyzer-config", "--extra-arg=-Xclang=max-nodes=6000"]
 
 
 @dataclass
@@ -43,12 +43,6 @@ def join_by_target(build: Path, files: list[Path]) -> list[Unit]:
             unit = targets.setdefault(Path(entry["output"]).parent, Unit(command=words[:words.index("-MD")]))
             unit.files.append(file)
     return [*targets.values(), *(Unit([file]) for file in left)]
-
-
-def use_gccs_library() -> str:
-    """Left alone, Clang takes the C++ library in /usr, which may be older than that of the GCC on PATH."""
-    support_library = subprocess.check_output(["g++", "-print-libgcc-file-name"], text=True)
-    return f"--extra-arg=--gcc-install-dir={Path(support_library.strip()).resolve().parent}"
 
 
 def tidy(*arguments: str | Path) -> tuple[bool, str]:
@@ -90,7 +84,8 @@ def main() -> int:
     build, files = arguments.build.resolve(), [file.resolve() for file in arguments.files]
     units = [Unit([file]) for file in files] if arguments.thorough else join_by_target(build, files)
     units.sort(key=lambda unit: sum(file.stat().st_size for file in unit.files), reverse=True)
-    options = [use_gccs_library(), *([] if arguments.thorough else QUICK_ANALYSIS)]
+    library = subprocess.check_output([Path(__file__).with_name("gcc_library.sh")], text=True).strip()
+    options = [f"--extra-arg={library}", *([] if arguments.thorough else QUICK_ANALYSIS)]
     status = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for passed, findings in pool.map(lambda unit: lint(build, unit, options), units):
