@@ -12,14 +12,15 @@ from support.throughput import (FLAT_OUT, Spell, assert_saturation_follows_throu
 SPELL = "500ms"  # a whole number of a quota's periods
 
 
-@pytest.fixture(params=[8, pytest.param(25, marks=pytest.mark.slow)], ids="{} spells".format)
+@pytest.fixture
 def spells(request):
-    """How many spells to run at each share. Until the end, we and our children keep to two CPUs."""
+    """How many spells to run at each share: more in a run that has the slow tests. Until the end, we and our
+    children keep to two CPUs."""
     cpus = os.sched_getaffinity(0)
     if len(cpus) < 2:
         pytest.skip("needs two CPUs")
     os.sched_setaffinity(0, sorted(cpus)[:2])
-    yield request.param
+    yield 25 if request.config.option.all else 8
     os.sched_setaffinity(0, cpus)
 
 
@@ -88,8 +89,8 @@ def test_beside_busy_neighbours(spawn, spells):
 
 @pytest.mark.quiet
 @pytest.mark.root
-@pytest.mark.parametrize("cores, collector",
-                         [(0.5, "Serial"), (1.5, "Serial"), pytest.param(1.5, "G1", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("cores, collector", [
+    (0.5, "Serial"), *(pytest.param(1.5, name, marks=pytest.mark.slow) for name in ("Serial", "G1"))])
 def test_under_a_quota(spawn, spells, cores, collector):
     server = steady_server(spawn, collector)
     with quota(cores, server):
@@ -97,6 +98,7 @@ def test_under_a_quota(spawn, spells, cores, collector):
     assert peak.mean("cpu_limit") == cores
 
 
+@pytest.mark.slow
 @pytest.mark.quiet
 @pytest.mark.root
 def test_in_a_quota_that_two_others_use_up(spawn, spells):
@@ -112,8 +114,9 @@ def test_in_a_quota_that_two_others_use_up(spawn, spells):
         assert level.bounds() <= {"upper", "estimate"}
 
 
+@pytest.mark.slow
 @pytest.mark.quiet
-@pytest.mark.parametrize("version", [25, *(pytest.param(old, marks=pytest.mark.slow) for old in (17, 21))])
+@pytest.mark.parametrize("version", [17, 21, 25])
 def test_on_a_zgc_that_cannot_keep_up(spawn, tmp_path, spells, version):
     """ZGC collects more often than a light load needs, so below the peak the figure is not proportional."""
     log = tmp_path / "gc.log"

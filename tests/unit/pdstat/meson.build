@@ -6,4 +6,5 @@ executable(
   'dotnet/figures.cpp',
   host_machine.cpu_family() == 'x86_64' ? ['dotnet/addresses.cpp', 'dotnet/interpreter.cpp'] : [],
   dependencies: [doctest_main, pdstat_internal, rapidcheck],
+  override_options: compile_quickly,
 )
