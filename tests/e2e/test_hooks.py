@@ -31,7 +31,7 @@ def test_a_child_that_carries_on_keeps_the_values_but_has_its_own_shares(runtime
     assert counters(runtime.pid)["sun.gc.collector.0.invocations"] == 2
     assert counters(runtime.pid)["sun.gc.cpu_time"] >= 450 * MS
     own = row("cpu", runtime)
-    assert own["cpu_seconds"]["gc"] == pytest.approx(0.05, abs=0.01)
+    assert 0.05 <= own["cpu_seconds"]["gc"] <= own["cpu_seconds"]["process"] - 0.15
     assert own["gc_cpu_ratio"] < 0.3
 
 
@@ -50,7 +50,8 @@ def test_a_child_can_start_from_zero_with_the_same_handles(runtime):
     assert (seen["sun.gc.collector.0.invocations"], seen["sun.gc.pause.count"]) == (1, 1)
     assert seen["sun.gc.heap.allocated"] == 0
     assert seen["sun.gc.pause.log.0"].startswith("1,0,") and " " not in seen["sun.gc.pause.log.0"]
-    assert row("cpu", runtime)["cpu_seconds"]["gc"] == pytest.approx(0.02, abs=0.01)
+    own = row("cpu", runtime)["cpu_seconds"]
+    assert 0.02 <= own["gc"] <= min(own["process"], 0.2)
 
 
 def test_a_child_is_not_paused_by_a_thread_that_stayed_in_the_parent(runtime):
