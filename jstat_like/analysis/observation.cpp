@@ -250,7 +250,10 @@ std::vector<Period> Observation::stretches() const {
     for (const auto& [first, second] : std::views::pairwise(halves)) {
         all.emplace_back(first) += second;
     }
-    return all.size() > 1 ? all : std::vector<Period>{};
+    if (all.size() == 1) {
+        all.clear();
+    }
+    return all;
 }
 
 std::vector<PauseMark> Observation::marks() const {

@@ -268,7 +268,8 @@ private:
              .summary = "Other processes take the CPU that it is waiting for.",
              .remedy = "Give it a greater CPU weight (requests.cpu in Kubernetes, docker "
                        "--cpu-shares, CPUWeight in systemd, or nice), or move its neighbours away. If "
-                       "`top` shows steal (st), they are other virtual machines, and only moving helps.",
+                       "`vmstat` shows stolen time (st), they are other virtual machines, and only moving "
+                       "helps.",
              .cost = lost});
         show("starved_cores", "cores waited for", cores, period_->starved_cores.figure());
         show("cores", "cores used", cores, period_->cores.figure());

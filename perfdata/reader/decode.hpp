@@ -1,8 +1,6 @@
 // Reading the format's structures out of untrusted bytes, in either byte order.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstring>

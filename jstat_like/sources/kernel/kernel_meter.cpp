@@ -93,7 +93,7 @@ OpenThreads KernelMeter::read_cpu(HostReadings& host, Sample& sample) {
         scheduling.limit = quota ? std::optional{std::min<double>(*quota, cpus->count())} : std::nullopt;
         if (const auto use = host.use_of(*cpus); use && sample.cpu.process) {
             scheduling.cpus_busy = use->ran + use->stolen;
-            stolen_ = steal_meter_.update(*sample.cpu.process, *use);
+            steal_meter_.update(*sample.cpu.process, *use);
         }
     }
     cpu_cgroup_.read_throttling(host, scheduling);
@@ -110,7 +110,7 @@ OpenThreads KernelMeter::read_cpu(HostReadings& host, Sample& sample) {
         waited_ = wait_meter_.update(threads.tasks.get(), threads.new_threads, *used, *sample.uptime);
     }
     scheduling.waited = waited_.transform([this](Tally<Seconds> waited) {
-        waited.value += stolen_;
+        waited.value += steal_meter_.total();
         return waited;
     });
     return threads;

@@ -64,7 +64,6 @@ private:
     perfdata::proc::ThreadCensus census_;
     WaitMeter wait_meter_;
     StealMeter steal_meter_;
-    Seconds stolen_{};
     std::optional<Seconds> process_cpu_;
     std::optional<Tally<Seconds>> waited_;
     Continued throttled_;

@@ -20,15 +20,16 @@ struct CpuUse {
 /// process is given as large a part of what was stolen from its CPUs as it had of what they ran.
 class StealMeter {
 public:
-    /// The total since the first call.
-    [[nodiscard]] Seconds update(Seconds process_cpu, CpuUse cpus) {
+    void update(Seconds process_cpu, CpuUse cpus) {
         const Seconds used = process_cpu - std::exchange(process_cpu_, process_cpu);
         const auto before = std::exchange(cpus_, cpus);
         if (before && used > Seconds{} && cpus.stolen > before->stolen) {
             stolen_ += (cpus.stolen - before->stolen) * (used / std::max(cpus.ran - before->ran, used));
         }
-        return stolen_;
     }
+
+    /// Since the first update.
+    [[nodiscard]] Seconds total() const noexcept { return stolen_; }
 
 private:
     Seconds process_cpu_{}, stolen_{};

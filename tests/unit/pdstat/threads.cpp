@@ -93,13 +93,17 @@ std::string_view group_of(GcFamily family, std::string_view name,
 
 TEST_CASE("a process loses as large a part of the stolen time as it has of its CPUs' work") {
     StealMeter meter;
-    CHECK(meter.update(Seconds{50}, {.ran = Seconds{900}, .stolen = Seconds{70}}) == Seconds{});
-    CHECK(meter.update(Seconds{51}, {.ran = Seconds{904}, .stolen = Seconds{72}}) == Seconds{0.5});
-    CHECK(meter.update(Seconds{51}, {.ran = Seconds{908}, .stolen = Seconds{74}}) == Seconds{0.5});
+    const auto total_after = [&](Seconds process_cpu, CpuUse cpus) {
+        meter.update(process_cpu, cpus);
+        return meter.total();
+    };
+    CHECK(total_after(Seconds{50}, {.ran = Seconds{900}, .stolen = Seconds{70}}) == Seconds{});
+    CHECK(total_after(Seconds{51}, {.ran = Seconds{904}, .stolen = Seconds{72}}) == Seconds{0.5});
+    CHECK(total_after(Seconds{51}, {.ran = Seconds{908}, .stolen = Seconds{74}}) == Seconds{0.5});
     // The CPUs' times move in ticks, and so may lag behind the process's.
-    CHECK(meter.update(Seconds{52}, {.ran = Seconds{908}, .stolen = Seconds{75}}) == Seconds{1.5});
+    CHECK(total_after(Seconds{52}, {.ran = Seconds{908}, .stolen = Seconds{75}}) == Seconds{1.5});
     // It has been moved to fewer CPUs.
-    CHECK(meter.update(Seconds{53}, {.ran = Seconds{400}, .stolen = Seconds{30}}) == Seconds{1.5});
+    CHECK(total_after(Seconds{53}, {.ran = Seconds{400}, .stolen = Seconds{30}}) == Seconds{1.5});
 }
 
 TEST_CASE("the census gives each thread once, while others come and go") {
