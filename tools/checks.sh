@@ -62,8 +62,9 @@ variant() {
 }
 
 # fuzz_and_sanitize MESON_OPTION...: one build by Clang serves the fuzzers and the tests marked `sanitized`.
+# Its programs are large, and LLD links them ten times faster.
 fuzz_and_sanitize() {
-    with_clang_22 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
+    CC_LD=lld-22 CXX_LD=lld-22 with_clang_22 new_build build-fuzz "${unity[@]}" -Dfuzzers=true -Db_sanitize=address,undefined \
         -Db_lundef=false -Dcpp_args='-gline-tables-only -D_GLIBCXX_ASSERTIONS' "$@" &&
         test_build build-fuzz --part=sanitized -n auto
 }

@@ -10,7 +10,7 @@ test_packages=("${build_packages[@]}" doctest-dev librapidcheck-dev python3-pyte
 # More programs that use libgc, which only the slow tests run.
 slow_test_packages=(asymptote chromium ecl guile-2.2 parser3-cgi poke)
 bench_packages=(libbenchmark-dev prometheus-cpp-dev libpcp-mmv1-dev libpcp3-dev)
-fuzz_packages=(clang-22 libclang-rt-22-dev)
+fuzz_packages=(clang-22 libclang-rt-22-dev lld-22)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy mandoc eslint node-typescript)
 
 as_root() {

@@ -105,10 +105,9 @@ def test_cmake(installation, project, spawn):
     assert_jstat_shows(spawn, project / "build" / "static")
 
 
-@pytest.mark.parametrize("options", [
-    pytest.param(["--buildtype=plain", "--unity=on", "--unity-size=1000"], id="unity"),
-    pytest.param([], id="defaults", marks=pytest.mark.slow),
-])
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [["--buildtype=plain", "--unity=on", "--unity-size=1000"], []],
+                         ids=["unity", "defaults"])
 def test_meson_subproject_from_git_builds_only_the_libraries(project, spawn, options):
     skip_if_sanitized("nothing is shipped")
     upstream = project / "upstream"

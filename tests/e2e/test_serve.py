@@ -341,6 +341,7 @@ def test_a_bare_port_listens_on_both_families(spawn):
 
 
 @pytest.mark.quiet
+@pytest.mark.slow
 def test_memory_and_descriptors_stay_flat_over_10000_scrapes(spawn, exporter):
     """On a busy machine a slow reading gets another thread, and each raises the peak once."""
     start_service(spawn).ask("flicker 50")

@@ -95,10 +95,7 @@ bool nothing_fell(const Snapshot& snapshot, std::vector<std::int64_t>& earlier) 
     return true;
 }
 
-}  // namespace
-
-TEST_CASE("a million snapshots against busy writers are whole, add up and never fall" *
-          doctest::test_suite("heavy")) {
+void check_against_busy_writers(int least_snapshots) {
     Monitored monitored{{.period = 1ms}};
     BusyWriters writers{monitored};
     const std::size_t entries_at_first = monitored.publish().size();
@@ -111,7 +108,7 @@ TEST_CASE("a million snapshots against busy writers are whole, add up and never 
             faulty += is_whole(snapshot) && adds_up(snapshot) && nothing_fell(snapshot, earlier) ? 0 : 1;
         }
     };
-    check_snapshots(1'000'000);
+    check_snapshots(least_snapshots);
     // The checks go on until the writers too have had their share of the machine.
     CHECK(eventually([&] {
         check_snapshots(1000);
@@ -120,6 +117,16 @@ TEST_CASE("a million snapshots against busy writers are whole, add up and never 
                number(last, "sun.gc.pause.count") > 1000;
     }));
     CHECK(faulty == 0);
+}
+
+}  // namespace
+
+TEST_CASE("snapshots against busy writers are whole, add up and never fall" * doctest::test_suite("heavy")) {
+    check_against_busy_writers(100'000);
+}
+
+TEST_CASE("a million snapshots against busy writers are so too" * doctest::test_suite("slow")) {
+    check_against_busy_writers(1'000'000);
 }
 
 TEST_CASE_FIXTURE(Monitored, "the pause total never falls for a thread that polls while others pause") {
