@@ -42,6 +42,7 @@ def test_every_option_on_every_collector_live_and_saved(spawn, tmp_path, version
     pdstat("save", process.pid, copy)
     for mode in MODES:
         expected = same(*mode, process.pid)
+        assert regions.state(process.pid) == "T", "something has let the JVM run on"
         assert expected and pdstat(*mode, copy.as_uri(), text=False).stdout == expected, mode
     same(*EVERYTHING, copy.as_uri())
     assert pdstat("dump", process.pid).stdout == oracle("jcmd", process.pid, "PerfCounter.print").stdout
