@@ -12,6 +12,7 @@ using namespace perfdata::c_api;
 static_assert(static_cast<int>(Space::class_space) == PERFDATA_SPACE_CLASSES &&
               static_cast<int>(CollectorKind::other) == PERFDATA_COLLECTOR_OTHER &&
               static_cast<int>(Caveat::use_is_of_last_collection) == PERFDATA_USE_IS_OF_LAST_COLLECTION &&
+              static_cast<int>(Caveat::heap_is_missing) == PERFDATA_HEAP_IS_MISSING &&
               pause_bucket_bounds.size() == PERFDATA_PAUSE_BUCKETS);
 
 CollectorOptions options_of(const perfdata_collector_options& chosen) {

@@ -50,7 +50,7 @@ void GcMonitor::set_name(std::string_view text) const {
 void GcMonitor::declare(Caveat caveat) const {
     // In the order of Caveat.
     constexpr std::array counters{names::gc_cpu_is_lower_bound, names::allocation_is_lower_bound,
-                                  names::used_is_as_of_last_collection};
+                                  names::used_is_as_of_last_collection, names::heap_is_missing};
     const auto index = static_cast<std::size_t>(caveat);
     if (index >= counters.size()) {
         throw Error{Errc::invalid_argument, "there is no such caveat"};

@@ -36,7 +36,7 @@ struct MonitorState {
         {{0, groups}, {1, groups}, {2, groups}, {3, groups}, {undecided, groups}}};
     HeapState main_heap{*this, &timeline.log};
     std::deque<HeapState> thread_heaps;  // guarded by the writer's lock
-    std::array<std::atomic<bool>, 3> declared_caveats{};
+    std::array<std::atomic<bool>, 4> declared_caveats{};
 };
 
 }  // namespace perfdata::detail

@@ -28,8 +28,8 @@ std::string_view cause_of(int flags) noexcept {
 
 }  // namespace
 
-IsolateObserver::IsolateObserver(const Functions& v8, const ProcessObserver& process, Heap heap)
-    : v8_{v8}, process_{process}, heap_{std::move(heap)} {
+IsolateObserver::IsolateObserver(const ProcessObserver& process, Heap heap)
+    : process_{process}, heap_{std::move(heap)} {
     for (std::size_t index = 0; index < v8_.space_count(isolate_); ++index) {
         const char* known_as = read_space(index).name;
         const std::string_view name = known_as != nullptr ? known_as : "";

@@ -14,7 +14,7 @@ namespace perfdata::node {
 /// Turns the calling thread's collections into hooks, for as long as it lives. It belongs to that thread.
 class IsolateObserver {
 public:
-    IsolateObserver(const Functions& v8, const ProcessObserver& process, Heap heap);
+    IsolateObserver(const ProcessObserver& process, Heap heap);
     IsolateObserver(const IsolateObserver&) = delete;
     IsolateObserver& operator=(const IsolateObserver&) = delete;
     ~IsolateObserver();
@@ -40,8 +40,8 @@ private:
     void report_spaces() noexcept;
     void report_limit() noexcept;
 
-    Functions v8_;
     const ProcessObserver& process_;
+    const Functions& v8_ = process_.v8;
     Isolate* isolate_ = v8_.current_isolate();
     Heap heap_;
     Collector young_ = heap_.collector(process_.young);

@@ -24,8 +24,8 @@ std::vector<pid_t> threads_besides_main() {
 
 }  // namespace
 
-ProcessObserver::ProcessObserver(const Program& program)
-    : helper_threads_{threads_besides_main()}, period_{detail::period_from_environment()} {
+ProcessObserver::ProcessObserver(const Functions& functions, const Program& program)
+    : helper_threads_{threads_besides_main()}, period_{detail::period_from_environment()}, v8{functions} {
     publish_identity(region_, {.runtime = "Node.js",
                                .version = program.version,
                                .command = program.command,

@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "collectors/node/v8.hpp"
+#include "collectors/node/worker_roll.hpp"
+
 namespace perfdata::node {
 
 /// What register.cjs knows of the process.
@@ -21,7 +24,7 @@ struct Program {
 class ProcessObserver {
 public:
     /// Does not wait for the file. Call it before the program has started any thread of its own.
-    explicit ProcessObserver(const Program& program);
+    ProcessObserver(const Functions& functions, const Program& program);
 
     /// Runs a tick if the region has no thread.
     void publish_by_hand() const noexcept;
@@ -32,6 +35,8 @@ private:
     Region region_{{.period = period_, .open_in_background = true}};
 
 public:
+    const Functions v8;
+    WorkerRoll workers;
     const GcMonitor monitor{region_};
     /// V8's pool of threads, which compiles code as well as collecting garbage.
     const CpuGroup helpers = monitor.cpu_group("v8_helpers");

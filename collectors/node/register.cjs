@@ -22,6 +22,21 @@ function restoreNodeOptions() {
     }
 }
 
+/**
+ * Tells the addon of each Worker twice: from inside it, and from its parent once it runs. So the addon notices one
+ * that has not loaded this file.
+ * @param {Addon} addon
+ */
+function followWorkers({ noteWorker, checkWorker }) {
+    noteWorker?.(require('worker_threads').threadId);
+    if (checkWorker) {
+        process.on('worker', (worker) => {
+            const { threadId } = worker;
+            worker.once('online', () => checkWorker(threadId));
+        });
+    }
+}
+
 try {
     delete require.cache[__filename];
     if (deniesThisFileToWorkers) {
@@ -32,13 +47,15 @@ try {
         const script = evaluates || process.argv[1] === '-' ? '' : process.argv[1] || '';
         // jps takes the first word for a class, and would show app.js as "js".
         const main = script.replace(/ |\.(?=[^/]*$)/g, '_');
-        const description = {
+        /** @type {Addon} */
+        const addon = {
             version: process.versions.node,
             script,
             command: script && [main, ...process.argv.slice(2)].join(' '),
             options: process.execArgv.join(' '),
         };
-        process.dlopen({ exports: description }, `${__dirname}/perfdata.node`);
+        process.dlopen({ exports: addon }, `${__dirname}/perfdata.node`);
+        followWorkers(addon);
     }
 } catch (error) {
     if (process.env.PERFDATA_LOG) {

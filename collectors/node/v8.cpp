@@ -26,6 +26,10 @@ std::optional<Functions> find_functions() noexcept {
     bind(found.add_cleanup_hook, "napi_add_env_cleanup_hook");
     bind(found.get_property, "napi_get_named_property");
     bind(found.get_text, "napi_get_value_string_utf8");
+    bind(found.get_integer, "napi_get_value_int64");
+    bind(found.set_property, "napi_set_named_property");
+    bind(found.make_function, "napi_create_function");
+    bind(found.get_arguments, "napi_get_cb_info");
     return found_all ? std::optional{found} : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 namespace perfdata::node {
@@ -11,6 +12,7 @@ namespace perfdata::node {
 struct Isolate;      // one JavaScript heap, with the thread that runs it
 struct Environment;  // Node-API's view of an isolate
 struct Value;
+struct Call;  // a call from JavaScript
 
 /// The kinds of collection that pause an isolate, as bits.
 enum GcType : int { scavenge = 1, minor_mark = 2, mark_compact = 4 };
@@ -19,6 +21,7 @@ enum GcType : int { scavenge = 1, minor_mark = 2, mark_compact = 4 };
 enum GcFlag : int { forced = 4, collect_all = 16, external_memory = 32, idle = 64, last_resort = 128 };
 
 using GcCallback = void (*)(Isolate* isolate, int type, int flags, void* data);
+using NativeFunction = Value* (*)(Environment * environment, Call* call);
 
 // V8 only ever appends to these two, so each has room for fields to come.
 struct SpaceStatistics {
@@ -45,6 +48,12 @@ struct Functions {
     int (*add_cleanup_hook)(Environment*, void (*hook)(void*), void* argument);
     int (*get_property)(Environment*, Value* object, const char* name, Value** result);
     int (*get_text)(Environment*, Value* value, char* buffer, std::size_t room, std::size_t* length);
+    int (*get_integer)(Environment*, Value* value, std::int64_t* result);
+    int (*set_property)(Environment*, Value* object, const char* name, Value* value);
+    int (*make_function)(Environment*, const char* name, std::size_t name_length, NativeFunction, void* data,
+                         Value** result);
+    int (*get_arguments)(Environment*, Call*, std::size_t* count, Value** arguments, Value** self,
+                         void** data);
 };
 
 /// Nothing if the host lacks one.

@@ -132,6 +132,7 @@ inline constexpr std::string_view named_space_prefix = "sun.gc.space.";
 inline constexpr std::string_view gc_cpu_is_lower_bound = "sun.gc.cpu_time_is_lower_bound";
 inline constexpr std::string_view allocation_is_lower_bound = "sun.gc.allocation_is_lower_bound";
 inline constexpr std::string_view used_is_as_of_last_collection = "sun.gc.used_is_as_of_last_collection";
+inline constexpr std::string_view heap_is_missing = "sun.gc.heap_is_missing";
 
 /// `sun.gc.collector.N.*`. jstat shows 0 as YGC, 1 as FGC and 2 as CGC; a region may lack any of them.
 struct CollectorNames {

@@ -64,6 +64,7 @@ def test_counts_and_sizes_are_those_of_v8(spawn, node, workers):
     assert seen["sun.gc.heap.allocated"] == pytest.approx(churned.said["allocated"], rel=0.05)
     # The workers have ended, and their heaps with them.
     assert seen["sun.gc.heap.maxCapacity"] == churned.said["heap"]["heap_size_limit"]
+    assert "sun.gc.heap_is_missing" not in seen
     old = next(space for space in churned.said["spaces"] if space["space_name"] == "old_space")
     assert seen["sun.gc.space.old_space.used"] == pytest.approx(old["space_used_size"], abs=1 << 20)
 
@@ -115,6 +116,20 @@ def test_compiling_on_the_helpers_does_not_pass_for_gc_work(spawn, node):
     # The helpers are taken for idle in the pause before which they begin, and may compile in it.
     excess = seen["sun.gc.cpu_time"] - seen["sun.gc.total_pause_time"]
     assert excess < seen["sun.threads.cpu_time.v8_helpers"] / 10
+
+
+@pytest.mark.parametrize("options", ["{}", "{ env: {} }"])
+def test_a_worker_that_is_not_observed_leaves_only_bounds(spawn, node, options):
+    script = (f"new worker_threads.Worker('setInterval(() => {{}}, 1000)', {{ eval: true, ...{options} }})"
+              ".on('online', () => setImmediate(() => { gc(); console.log('ready'); }))")
+    process = spawn(PDSTAT, "run", "--", node, "--expose-gc", "-e", script)
+    process.expect("ready")
+    wait_until(lambda: published(process.pid, "sun.gc.collector.1.invocations"), "the collection to show")
+    heap = json.loads(pdstat("heap", "--json", process.pid).stdout)
+    is_observed = options == "{}"
+    assert (heap["max_bytes"] is not None, heap["committed_bytes"] is not None) == (is_observed, is_observed)
+    assert heap.get("bounds", {}).get("allocated_bytes") == (None if is_observed else "lower")
+    assert is_observed or heap["bounds"]["live_bytes"] == "lower"
 
 
 def with_and_without(*command, **options):

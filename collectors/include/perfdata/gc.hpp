@@ -28,6 +28,8 @@ enum class Caveat {
     allocation_is_lower_bound = 1,
     /// The spaces' use is reported only when a collection ends.
     use_is_of_last_collection = 2,
+    /// Some thread has, or has had, a heap of its own that reaches no hook.
+    heap_is_missing = 3,
 };
 
 /// Publishes `sun.gc.*` and `sun.threads.*` in a Region, for as long as that is open.

@@ -43,12 +43,34 @@ void date_use_to_last_collection(RuntimeMemory& memory, bool has_collected) {
     }
 }
 
+/// For sums that leave out a heap.
+void keep_only_lower_bounds(RuntimeMemory& memory) {
+    const auto at_least = [](const MaybeFigure<Bytes>& figure) {
+        return figure ? figure_of(value_of(figure), combined(figure->bound, Bound::lower)) : std::nullopt;
+    };
+    const auto weaken = [&](MemoryUse& use) {
+        use = {.used = at_least(use.used), .used_after_gc = at_least(use.used_after_gc)};
+    };
+    weaken(memory.heap);
+    for (MemoryPool& pool : memory.pools) {
+        weaken(pool.use);
+    }
+    memory.live = at_least(memory.live);
+}
+
 }  // namespace
 
 void HeapFigures::read(const Counters& counters, const PauseFollower& pauses, const Look& look,
                        RuntimeMemory& memory) {
-    spaces_.read(counters, memory);
+    read_sizes(counters, pauses, memory);
     memory.allocated = read_allocation(counters, look);
+    if (counters.amount(names::heap_is_missing) == 1) {
+        keep_only_lower_bounds(memory);
+    }
+}
+
+void HeapFigures::read_sizes(const Counters& counters, const PauseFollower& pauses, RuntimeMemory& memory) {
+    spaces_.read(counters, memory);
 
     const Counters whole_life{counters.snapshot()};
     const CollectorSums collectors{whole_life};
@@ -79,7 +101,10 @@ std::optional<Allocation> HeapFigures::read_allocation(const Counters& counters,
     if (!bytes) {
         return std::nullopt;
     }
-    allocation_gaps_ += counters.amount(names::allocation_is_lower_bound) == 1 ? 1 : 0;
+    if (counters.amount(names::allocation_is_lower_bound) == 1 ||
+        counters.amount(names::heap_is_missing) == 1) {
+        ++allocation_gaps_;
+    }
     Allocation allocation{.bytes = {*bytes, allocation_gaps_}};
     if (counters.amount(names::used_is_as_of_last_collection) == 1) {
         if (!age_at_opening_) {

@@ -14,6 +14,7 @@ public:
     void read(const Counters& counters, const PauseFollower& pauses, const Look& look, RuntimeMemory& memory);
 
 private:
+    void read_sizes(const Counters& counters, const PauseFollower& pauses, RuntimeMemory& memory);
     [[nodiscard]] std::optional<Allocation> read_allocation(const Counters& counters, const Look& look);
 
     Spaces spaces_;

@@ -128,7 +128,8 @@ private:
 
     void read_gc(const Counters& counters, Sample& sample) {
         sum_groups(sample.cpu);
-        const bool cpu_is_bound = counters.amount(names::gc_cpu_is_lower_bound) == 1;
+        const bool lacks_a_heap = counters.amount(names::heap_is_missing) == 1;
+        const bool cpu_is_bound = lacks_a_heap || counters.amount(names::gc_cpu_is_lower_bound) == 1;
         sample.cpu.gc =
             figure_of(gc_cpu_(counters.time(names::gc_cpu)), cpu_is_bound ? Bound::lower : Bound::exact);
         if (counters.amount(names::gc_cpu_is_incomplete) == 1) {
@@ -141,7 +142,7 @@ private:
         if (const auto flag = counters.amount(names::pause_in_progress); flag && sample.stops.paused) {
             sample.stops.pause_in_progress = *flag != 0;
         }
-        for (std::size_t index = 0; index < names::collectors.size(); ++index) {
+        for (std::size_t index = 0; !lacks_a_heap && index < names::collectors.size(); ++index) {
             if (auto collections = collections_.read(counters, index, true)) {
                 add_collections(std::move(*collections), sample.collections);
             }

@@ -195,6 +195,7 @@ typedef PERFDATA_ENUM{
     PERFDATA_CPU_TIME_IS_LOWER_BOUND = 0,
     PERFDATA_ALLOCATION_IS_LOWER_BOUND = 1,
     PERFDATA_USE_IS_OF_LAST_COLLECTION = 2,
+    PERFDATA_HEAP_IS_MISSING = 3,
 } perfdata_caveat;
 
 /* Has readers mark a figure wherever they show it. */
