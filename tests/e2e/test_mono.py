@@ -21,10 +21,12 @@ class Churned:
         if not (MODULE.exists() and shutil.which("mcs")):
             pytest.skip("Mono is not installed")
         run("mcs", f"-out:{folder}/Churn.exe", WORKLOADS / "Churn.cs")
+        # With lazy sweeping, Mono's own figure for the heap's use goes on falling after a collection.
         self.process = spawn("stdbuf", "-oL", "mono", "--profile=perfdata", "--profile=clock",
                              folder / "Churn.exe",
                              env={"LD_LIBRARY_PATH": f"{MODULE.parent}:{BUILT_WORKLOADS}",
-                                  "MONO_LOG_LEVEL": "debug", "MONO_LOG_MASK": "gc"})
+                                  "MONO_LOG_LEVEL": "debug", "MONO_LOG_MASK": "gc",
+                                  "MONO_GC_PARAMS": "no-lazy-sweep"})
         self.log = []
         while not (line := self.process.read_line()).startswith("done "):
             self.log.append(line)
