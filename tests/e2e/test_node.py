@@ -124,8 +124,9 @@ def test_a_worker_that_is_not_observed_leaves_only_bounds(spawn, node, options):
               ".on('online', () => setImmediate(() => { gc(); console.log('ready'); }))")
     process = spawn(PDSTAT, "run", "--", node, "--expose-gc", "-e", script)
     process.expect("ready")
-    wait_until(lambda: published(process.pid, "sun.gc.collector.1.invocations"), "the collection to show")
-    heap = json.loads(pdstat("heap", "--json", process.pid).stdout)
+    wait_until(lambda: published(process.pid, "sun.gc.pause.count"), "the counters")
+    heap = wait_until(lambda: (row := json.loads(pdstat("heap", "--json", process.pid).stdout))["live_bytes"]
+                      and row, "the full collection to show")
     is_observed = options == "{}"
     assert (heap["max_bytes"] is not None, heap["committed_bytes"] is not None) == (is_observed, is_observed)
     assert heap.get("bounds", {}).get("allocated_bytes") == (None if is_observed else "lower")
