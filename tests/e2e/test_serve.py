@@ -16,7 +16,7 @@ from support.exporter import Exporter, Scrape, fleet
 from support.paths import PDSTAT
 from support.hosts import skip_if_sanitized
 from support.processes import run, spawner, wait_until
-from support.regions import NOBODY, as_user, hold, named, overwrite, refused, region
+from support.regions import NOBODY, as_user, hold, named, overwrite, refused, region, state
 from support.service import new_cgroup, start_service
 
 OWN_WRITER = {"perfdata.generation": 0}
@@ -301,6 +301,17 @@ def test_slow_clients_time_out_and_hold_up_nobody(spawn, exporter):
         assert exporter.descriptors() < 150
         dribbler.settimeout(20)
         assert dribbler.recv(1) == b""
+
+
+@pytest.mark.sanitized
+def test_with_nothing_to_watch_it_sleeps_between_scrapes(exporter):
+    exporter.scrape()
+
+    def all_sleep():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread was ending
+            return all(state(thread) == "S" for thread in os.listdir(f"/proc/{exporter.process.pid}/task"))
+
+    wait_until(all_sleep, "all its threads to sleep", timeout=20)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])

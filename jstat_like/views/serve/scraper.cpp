@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <exception>
 #include <utility>
 
@@ -30,7 +32,9 @@ void Scraper::request(Forms forms) {
 
 void Scraper::work() {
     for (;;) {
-        const auto due = follow();
+        // The C++ library may convert the deadline to the wall clock's time, in which the latest one
+        // overflows.
+        const auto due = std::min(follow(), FrameSource::Clock::now() + std::chrono::hours{1});
         std::unique_lock lock{mutex_};
         changed_.wait_until(lock, due, [this] { return requested_ || is_ending_; });
         if (is_ending_) {
