@@ -15,6 +15,7 @@ import pytest
 from support import dotnets
 from support.dotnets import NOT_CONCURRENT, SERVER, Service
 from support.exporter import Exporter
+from support.hosts import skip_if_sanitized
 from support.paths import PDSTAT
 from support.processes import FAVOURED, pdstat, run, wait_until
 from support.regions import stop
@@ -331,6 +332,7 @@ def test_a_runtime_without_coreclr_gets_one_line_and_counts_as_skipped(spawn):
 @pytest.mark.root
 def test_a_missing_right_to_trace_gets_one_line_and_counts_as_skipped(spawn):
     """With another real user, we may read the process's maps but not its memory, as under Yama."""
+    skip_if_sanitized("the check for leaks needs the right to trace")
     no_capabilities = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
     service = Service(spawn, prefix=no_capabilities)
     restricted = [*no_capabilities, "--ruid=65534"]

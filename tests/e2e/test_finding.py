@@ -1,6 +1,7 @@
 """pdstat finds a process's own region wherever it is, and nothing else in its place."""
 import json
 import os
+import re
 import shutil
 import signal
 import stat
@@ -319,8 +320,9 @@ def test_reading_leaves_the_target_alone(spawn, tmp_path):
             env={"ASAN_OPTIONS": "detect_leaks=0"})
         calls = (tmp_path / "calls").read_text()
         assert "/maps" in calls
-        for intrusion in ("kill(", "ptrace(", "flock(", "unlink", "O_RDWR", "O_WRONLY", "process_vm_writev"):
+        for intrusion in ("kill(", "ptrace(", "flock(", "unlink", "process_vm_writev"):
             assert intrusion not in calls
+        assert not re.search(r"\bopen\w*\(.*O_(RDWR|WRONLY)", calls)
 
 
 def test_the_id_of_a_thread_stands_for_its_process(spawn):
