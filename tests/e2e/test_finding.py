@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from support import isolation, jdks, regions
-from support.hosts import sanitizers
+from support.hosts import skip_under_tsan
 from support.jvms import idle, oracle
 from support.paths import PDSTAT
 from support.processes import child_of, counters, pdstat, run, wait_until
@@ -311,8 +311,7 @@ def test_neither_a_forked_child_nor_a_reader_passes_for_the_target(spawn):
 
 
 def test_reading_leaves_the_target_alone(spawn, tmp_path):
-    if "thread" in sanitizers():
-        pytest.skip("ThreadSanitizer writes a file of its own")
+    skip_under_tsan("ThreadSanitizer writes a file of its own")
     needs_ptrace()
     pids = [idle(spawn, *flags).pid for flags in ([], ["-XX:+PerfDisableSharedMem"])]
     for arguments in [["ps"], *(["-gc", pid] for pid in pids)]:

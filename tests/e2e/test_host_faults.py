@@ -12,7 +12,7 @@ import pytest
 
 from support import isolation, jdks
 from support.hosts import (COLLECTIONS, Hosts, collect_and_see, finish, published, region_directory,
-                           region_file, sanitizers, workload)
+                           region_file, skip_under_tsan, workload)
 from support.paths import PDSTAT
 from support.processes import pdstat, run, wait_until
 
@@ -221,8 +221,7 @@ def test_a_child_never_writes_to_or_removes_its_parents_file(tmp, hosts):
 
 
 def test_a_child_can_publish_its_own(tmp, hosts):
-    if "thread" in sanitizers():
-        pytest.skip("ThreadSanitizer allows no new thread after a fork")
+    skip_under_tsan("ThreadSanitizer allows no new thread after a fork")
     host = hosts.start()
     count = collect_and_see(host)
     child = int(host.ask("fork 1"))
@@ -245,6 +244,7 @@ def test_descriptors_that_a_daemon_reuses_are_left_alone(tmp, hosts, in_memory):
 
 @pytest.mark.parametrize("refused", ["nothing", "close_range"])
 def test_rebuilding_takes_none_of_the_hosts_descriptor_numbers(tmp, hosts, refused):
+    skip_under_tsan("ThreadSanitizer takes all threads to have the same descriptors")
     host = hosts.start(workload("sandbox"), "refuse", refused, period=1)
     assert host.ask("count-stolen") == "counting"
     for _ in range(50):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support import isolation
-from support.hosts import Hosts, collect_and_see, finish, published, region_file
+from support.hosts import Hosts, collect_and_see, finish, published, region_file, skip_under_tsan
 from support.paths import BUILD
 from support.processes import run, wait_until
 
@@ -90,6 +90,7 @@ def test_a_preloaded_program_starts_during_a_freeze_and_is_published_after_it(fr
 
 
 def test_opening_a_region_gives_up_waiting_for_a_frozen_file_system(frozen, spawn):
+    skip_under_tsan("ThreadSanitizer writes a file in /tmp before the program starts")
     with frozen():
         host = spawn(*Hosts("api", spawn).command(), env={"HOST_SKIPS_PUBLISH": "1"})
         assert host.read_line() == "ready"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.hosts import (Hosts, after_next_tick, collect_and_see, finish, published, region_directory,
-                           region_file, sanitizers, skip_if_sanitized, workload)
+                           region_file, sanitizers, skip_if_sanitized, skip_under_tsan, workload)
 from support.paths import BUILD
 from support.processes import run, wait_until
 
@@ -21,8 +21,8 @@ ENDINGS = {
 
 @pytest.mark.parametrize("ending", ENDINGS.values(), ids=ENDINGS)
 def test_output_signals_and_exit_status_are_the_same(hosts, ending):
-    if ending == ["pthread_exit"] and "thread" in sanitizers():
-        pytest.skip("ThreadSanitizer's own thread outlives pthread_exit")
+    if ending == ["pthread_exit"]:
+        skip_under_tsan("ThreadSanitizer's own thread outlives pthread_exit")
     script = "".join(f"{line}\n" for line in ["collect 5", "signals", "sigwait", *ending])
     with_us, without = (run(*hosts.command(plain), input=script, check=False) for plain in (False, True))
     assert "got 15" in without.stdout
@@ -37,8 +37,7 @@ def test_a_fatal_signal_stays_fatal(hosts, fatal):
 
 
 def test_publishing_goes_on_after_the_main_thread_and_ends_with_the_last(hosts):
-    if "thread" in sanitizers():
-        pytest.skip("ThreadSanitizer's own thread outlives pthread_exit")
+    skip_under_tsan("ThreadSanitizer's own thread outlives pthread_exit")
     host = hosts.start()
     assert host.ask("pthread_exit") == "main has left"
     wait_until(lambda: ") Z " in Path(f"/proc/{host.pid}/stat").read_text())
@@ -51,8 +50,7 @@ def test_publishing_goes_on_after_the_main_thread_and_ends_with_the_last(hosts):
 
 
 def test_a_host_whose_name_starts_like_our_threads_goes_on_publishing_after_its_main_thread(spawn, tmp_path):
-    if "thread" in sanitizers():
-        pytest.skip("ThreadSanitizer's own thread outlives pthread_exit")
+    skip_under_tsan("ThreadSanitizer's own thread outlives pthread_exit")
     (tmp_path / "perfdata").symlink_to(workload("api_host"))
     host = spawn(tmp_path / "perfdata")
     assert (host.read_line(), host.ask("pthread_exit")) == ("ready", "main has left")

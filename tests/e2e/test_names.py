@@ -12,7 +12,7 @@ import pytest
 
 from support import jdks, regions
 from support.exporter import Exporter
-from support.hosts import start_guile
+from support.hosts import skip_if_libgc_cannot_run, start_guile
 from support.jvms import idle, oracle
 from support.paths import PDSTAT, SOURCE, WORKLOADS
 from support.processes import FAVOURED, pdstat, run, wait_until
@@ -153,6 +153,7 @@ def test_a_guile_script(spawn):
 
 @pytest.mark.parametrize("title, name", [("worker: user=x --token=y", "worker"), ("pool --token y", "pool")])
 def test_a_title_leaves_no_argument_in_a_name(spawn, title, name):
+    skip_if_libgc_cannot_run()
     guile = shutil.which("guile-3.0") or shutil.which("guile")
     host = spawn(PDSTAT, "run", "--", "bash", "-c", 'exec -a "$0" "$@"', title, guile, "--no-auto-compile",
                  SOURCE / "examples" / "churn.scm")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support import jdks, regions
-from support.hosts import skip_if_sanitized
+from support.hosts import skip_if_sanitized, skip_under_tsan
 from support.paths import PDSTAT, SOURCE
 from support.processes import run, wait_until
 
@@ -72,6 +72,7 @@ def test_a_jvm_that_is_marked_as_ready_too_early_is_waited_for(spawn):
 
 
 def test_only_a_young_process_is_waited_for_and_never_by_a_listing(spawn):
+    skip_under_tsan("ThreadSanitizer's own thread sleeps")
     other = spawn("sleep", 600)
     assert not sleeps("ps")
     assert "not a JVM" in regions.refused("-gc", other.pid) and age(other.pid) > 4.9

@@ -24,6 +24,15 @@ def skip_if_sanitized(reason):
         pytest.skip(f"{reason} under a sanitizer")
 
 
+def skip_under_tsan(reason):
+    if "thread" in sanitizers():
+        pytest.skip(reason)
+
+
+def skip_if_libgc_cannot_run():
+    skip_under_tsan("libgc's stop signals do not get through ThreadSanitizer")
+
+
 def workload(name):
     if not (BUILT_WORKLOADS / "host" / name).exists():
         skip_if_sanitized(f"{name} cannot run")
@@ -58,8 +67,7 @@ def published(target, name=COLLECTIONS):
 
 def start_guile(spawn, script=SOURCE / "examples" / "churn.scm", **env):
     """Guile under the preload, with one marker thread."""
-    if "thread" in sanitizers():
-        pytest.skip("libgc's stop signals do not get through ThreadSanitizer")
+    skip_if_libgc_cannot_run()
     wrapper = []
     if sanitizers():
         # The runtime must come first in the list, and Guile frees nothing at its exit.
