@@ -1,13 +1,14 @@
 libgc_headers = headers_of['libgc']
-preload_exports = meson.current_source_dir() / 'exports.map'
+observer_exports = meson.current_source_dir() / 'observer.map'
+preload_exports = meson.current_source_dir() / 'preload.map'
 
 observer_module = shared_library(
   'perfdata-libgc-observer', 'markers.cpp', 'module.cpp', 'observer.cpp',
   dependencies: [perfdata_internal, libgc_headers],
   # It brings no C++ runtime into its host, and so cannot clash with the host's own.
-  link_args: ['-Wl,--version-script=' + preload_exports, '-Wl,--gc-sections']
+  link_args: ['-Wl,--version-script=' + observer_exports, '-Wl,--gc-sections']
     + (sanitized ? [] : ['-static-libstdc++', '-static-libgcc']),
-  link_depends: preload_exports,
+  link_depends: observer_exports,
   install: true,
   install_dir: preload_directory,
 )
