@@ -270,6 +270,7 @@ def test_the_answer_is_compressed_when_that_is_asked_for(spawn, exporter, accept
 
 
 def test_a_scrape_that_fails_is_logged(exporter):
+    skip_if_sanitized("descriptors must not run out")
     with exporter.connect() as connection:
         exporter.get("/metrics", connection)
         limits = resource.prlimit(exporter.process.pid, resource.RLIMIT_NOFILE)
