@@ -16,7 +16,7 @@ from support.exporter import Exporter, Scrape, fleet
 from support.paths import PDSTAT
 from support.hosts import skip_if_sanitized
 from support.processes import run, spawner, wait_until
-from support.regions import NOBODY, as_user, hold, named, overwrite, refused, region, state
+from support.regions import NOBODY, as_user, hold, named, overwrite, refused, region, wait_for_all_threads
 from support.service import new_cgroup, start_service
 
 OWN_WRITER = {"perfdata.generation": 0}
@@ -307,12 +307,7 @@ def test_slow_clients_time_out_and_hold_up_nobody(spawn, exporter):
 @pytest.mark.sanitized
 def test_with_nothing_to_watch_it_sleeps_between_scrapes(exporter):
     exporter.scrape()
-
-    def all_sleep():
-        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread was ending
-            return all(state(thread) == "S" for thread in os.listdir(f"/proc/{exporter.process.pid}/task"))
-
-    wait_until(all_sleep, "all its threads to sleep", timeout=20)
+    wait_for_all_threads(exporter.process.pid, "S", timeout=20)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGINT])

@@ -75,14 +75,19 @@ def state(pid):
     return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
 
 
+def wait_for_all_threads(pid, wanted, **options):
+    """Waits until each thread of a process is in that state."""
+    def all_are():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread was ending
+            return all(state(thread) == wanted for thread in os.listdir(f"/proc/{pid}/task"))
+
+    wait_until(all_are, f"all threads to be in state {wanted}", **options)
+
+
 def stop(pid):
     """Stops a process, and waits until all of its threads have."""
-    def has_stopped():
-        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a thread was ending
-            return all(state(thread) == "T" for thread in os.listdir(f"/proc/{pid}/task"))
-
     os.kill(pid, signal.SIGSTOP)
-    wait_until(has_stopped, "the stop")
+    wait_for_all_threads(pid, "T")
 
 
 def by_pid(lines):
