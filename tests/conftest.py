@@ -25,6 +25,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     isolation.enter(["-m", "pytest", *config.invocation_params.args])
+    config.option.all = config.option.all or "slow" in config.option.markexpr
     if hasattr(config, "workerinput"):
         # The folder that a worker is given lies in the /tmp that it has just covered.
         config.option.basetemp = None
@@ -44,10 +45,9 @@ def pytest_xdist_setupnodes(specs):
 
 
 def pytest_collection_modifyitems(config, items):
-    with_slow = config.option.all or "slow" in config.option.markexpr
     in_part = PARTS.get(config.option.part, lambda item: True)
     left_out = {item for item in items
-                if not in_part(item) or (item.get_closest_marker("slow") and not with_slow)}
+                if not in_part(item) or (item.get_closest_marker("slow") and not config.option.all)}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
 
