@@ -24,6 +24,7 @@ def row(view, runtime, *timing):
     return json.loads(pdstat(view, "--json", runtime.pid, *timing).stdout.splitlines()[-1])
 
 
+@pytest.mark.quiet
 def test_a_child_that_carries_on_keeps_the_values_but_has_its_own_shares(runtime):
     runtime.do("collect(0.4)")
     runtime.fork("region_reopen")
@@ -31,10 +32,11 @@ def test_a_child_that_carries_on_keeps_the_values_but_has_its_own_shares(runtime
     assert counters(runtime.pid)["sun.gc.collector.0.invocations"] == 2
     assert counters(runtime.pid)["sun.gc.cpu_time"] >= 450 * MS
     own = row("cpu", runtime)
-    assert 0.05 <= own["cpu_seconds"]["gc"] <= own["cpu_seconds"]["process"] - 0.15
+    assert own["cpu_seconds"]["gc"] == pytest.approx(0.05, abs=0.01)
     assert own["gc_cpu_ratio"] < 0.3
 
 
+@pytest.mark.quiet
 def test_a_child_can_start_from_zero_with_the_same_handles(runtime):
     runtime.do("requests := make('counter_create', region, 'app.requests', EVENTS)",
                "sizes := make('histogram_create', region, 'app.size', BYTES, [10], 1)",
@@ -50,8 +52,7 @@ def test_a_child_can_start_from_zero_with_the_same_handles(runtime):
     assert (seen["sun.gc.collector.0.invocations"], seen["sun.gc.pause.count"]) == (1, 1)
     assert seen["sun.gc.heap.allocated"] == 0
     assert seen["sun.gc.pause.log.0"].startswith("1,0,") and " " not in seen["sun.gc.pause.log.0"]
-    own = row("cpu", runtime)["cpu_seconds"]
-    assert 0.02 <= own["gc"] <= min(own["process"], 0.2)
+    assert row("cpu", runtime)["cpu_seconds"]["gc"] == pytest.approx(0.02, abs=0.01)
 
 
 def test_a_child_is_not_paused_by_a_thread_that_stayed_in_the_parent(runtime):
