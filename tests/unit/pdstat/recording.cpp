@@ -88,7 +88,7 @@ private:
 struct Same {
     template <typename Value>
     static bool values(const Value& one, const Value& other) {
-        if constexpr (std::is_null_pointer_v<decltype(recorded::members<Value>)>) {
+        if constexpr (!recorded::Listed<Value>) {
             return one == other;
         } else {
             return std::apply([&](auto... entry) { return (entries(one, other, entry) && ...); },
